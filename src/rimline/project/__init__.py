@@ -1,0 +1,17 @@
+"""Labels, outlines by slice, undo and the saved file."""
+
+from rimline.project.annotations import DEFAULT_LABEL
+from rimline.project.project import SUFFIX, Project, ProjectConflict, project_path
+from rimline.project.records import Draft, Entry, Label, Mark
+
+__all__ = [
+    "DEFAULT_LABEL",
+    "SUFFIX",
+    "Draft",
+    "Entry",
+    "Label",
+    "Mark",
+    "Project",
+    "ProjectConflict",
+    "project_path",
+]

@@ -1,0 +1,81 @@
+"""How a project file refers to its image, and notices when that is no longer the same one."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rimline.errors import RimlineError
+from rimline.jsonfile import optional, required
+from rimline.stack import Stack
+
+
+class ImageLink:
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        self._fingerprints: dict[int, str] = {}
+
+    def describe(self, folder: Path, used: list[int]) -> dict[str, Any]:
+        """The `image` record of a project in `folder` that has work on the slices `used`."""
+        stack = self.stack
+        record = {"path": stack.path and _relative(stack.path, folder), **stack.options}
+        if stack.format == "folder":
+            return record | {"slices": [self._picture(index) for index in used]}
+        # A few slices vouch for a volume, so that opening it does not have to load them all.
+        few = sorted({used[0], used[len(used) // 2], used[-1]}) if used else []
+        slices = [{"slice": index, "fingerprint": self._fingerprint(index)} for index in few]
+        return record | {"fingerprint": stack.fingerprint, "slices": slices}
+
+    def verify(self, record: Any) -> dict[int, int]:
+        """Check an `image` record, and say where the pictures that it names are now."""
+        if optional(record, "fingerprint", str) and record["fingerprint"] != self.stack.fingerprint:
+            raise RimlineError(f"its outlines were drawn on another image than {self.stack.path}")
+        places = {name: index for index, name in enumerate(self.stack.names)}
+        moved = {}
+        for check in optional(record, "slices", list) or []:
+            was, name = required(check, "slice", int), optional(check, "name", str)
+            index = moved[was] = was if name is None else places.get(name, -1)
+            what = f"slice {was}" if name is None else repr(name)
+            if not 0 <= index < len(self.stack):
+                raise RimlineError(f"it has outlines on {what}, which {self.stack.path} lacks")
+            fingerprint = optional(check, "fingerprint", str)
+            if fingerprint and name and optional(check, "bytes", int) == self._bytes(index):
+                self._fingerprints[index] = fingerprint  # spares decoding every photograph
+            elif fingerprint and fingerprint != self._fingerprint(index):
+                raise RimlineError(f"{what} of {self.stack.path} has changed since it was outlined")
+        return moved
+
+    def _picture(self, index: int) -> dict[str, Any]:
+        return {
+            "slice": index,
+            "name": self.stack.slices[index].name,
+            "bytes": self._bytes(index),
+            "fingerprint": self._fingerprint(index),
+        }
+
+    def _bytes(self, index: int) -> int:
+        file = self.stack.slices[index].file
+        return file.stat().st_size if file and file.exists() else 0
+
+    def _fingerprint(self, index: int) -> str:
+        if index not in self._fingerprints:
+            self._fingerprints[index] = self.stack.slice_fingerprint(index)
+        return self._fingerprints[index]
+
+
+def linked_image(record: Any, folder: Path) -> tuple[Path | None, dict[str, int]]:
+    """The path that an `image` record refers to, and the options to read it with."""
+    path = optional(record, "path", str)
+    options = {key: optional(record, key, int) for key in ("series", "time")}
+    return (
+        None if path is None else Path(os.path.normpath(folder / path)),
+        {key: value for key, value in options.items() if value is not None},
+    )
+
+
+def _relative(path: Path, folder: Path) -> str:
+    # The image's own name is not resolved: a link's target may have another suffix.
+    path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    same_drive = path.anchor == folder.anchor
+    return Path(os.path.relpath(path, folder) if same_drive else path).as_posix()
