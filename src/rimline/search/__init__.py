@@ -1,0 +1,7 @@
+"""Cheapest paths on the 8-connected grid. This package knows arrays and nothing else."""
+
+from rimline.search.dijkstra import Rule, Search
+from rimline.search.field import Box, Field, Pixel
+from rimline.search.kernel import NO_DIRECTION, STEPS
+
+__all__ = ["NO_DIRECTION", "STEPS", "Box", "Field", "Pixel", "Rule", "Search"]

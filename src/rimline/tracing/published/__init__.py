@@ -1,0 +1,1 @@
+"""The two published methods, kept as they were described. See docs/methods.md."""
