@@ -1,5 +1,12 @@
+from . import samples as samples
 from .errors import ChoiceNeeded as ChoiceNeeded
 from .errors import RimlineError as RimlineError
+from .formats.readers import read as read
+from .formats.exchange.exporting import export as export
+from .formats.exchange.importing import import_outlines as import_outlines
+from .formats.exchange.importing import open_project as open_project
+from .measure import measurements as measurements
+from .measure import volume as volume
 from .outline import Outline as Outline
 from .outline import mask_of as mask_of
 from .outline import outlines_of as outlines_of
