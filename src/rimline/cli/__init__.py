@@ -6,9 +6,11 @@ import sys
 
 from cyclopts import App
 
+from rimline.cli.edit import edit
 from rimline.errors import RimlineError
 
 app = App(name="rimline", help="Outline an object in an image from a few clicks on its boundary.")
+app.default(edit)
 
 
 def main() -> None:

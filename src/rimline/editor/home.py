@@ -1,0 +1,80 @@
+"""The user's own rimline folder: where work goes that has no place beside its image."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import tempfile
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from uuid import UUID
+
+from rimline.errors import RimlineError
+from rimline.project import SUFFIX, project_path
+from rimline.stack import Stack
+
+
+def home() -> Path:
+    return Path(os.environ.get("RIMLINE_HOME") or Path.home() / "rimline").resolve()
+
+
+def made(folder: Path) -> Path:
+    """The folder, made if need be so that only its owner can look into it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def spare_place(stack: Stack) -> Path:
+    """Where an image's project goes when its own folder cannot be written."""
+    usual = project_path(stack).resolve()
+    digest = hashlib.sha256(os.fsencode(usual)).hexdigest()[:8]
+    return home() / f"{usual.name.removesuffix(SUFFIX)}-{digest}{SUFFIX}"
+
+
+def writing_problem(path: Path) -> str:
+    """Why a project could not be saved here, or nothing. It leaves no file behind."""
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        return f"cannot write in {path.parent}: {error.strerror}"
+    return ""
+
+
+def shortened(path: Path) -> str:
+    """A path as the user would type it."""
+    return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)
+
+
+class Uploads:
+    """Files on their way in from the page, which cannot know their real paths."""
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        # Beside their final place, so that keeping a batch is one atomic rename.
+        return tempfile.TemporaryDirectory(prefix=".incoming-", dir=made(home()))
+
+    def folder(self, batch: UUID) -> Path:
+        return Path(self._scratch.name, batch.hex)
+
+    def place(self, batch: UUID, name: str) -> Path:
+        """Where to write one file of a batch. `name` may have folders in it."""
+        # Windows' rules are the stricter: both slashes divide, and a name can hold a drive.
+        path, folder = PureWindowsPath(name), self.folder(batch)
+        target = folder.joinpath(*path.parts)
+        if path.anchor or ".." in path.parts or "\0" in name or folder not in target.parents:
+            raise RimlineError(f"{name!r} is not a name within a folder")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return target
+
+    def kept_place(self, batch: UUID) -> Path:
+        """A lasting place named after a batch's contents: the same files find their work again."""
+        folder, digest = self.folder(batch), hashlib.sha256()
+        files = sorted(path for path in folder.rglob("*") if path.is_file())
+        if not files:
+            raise RimlineError("no files have arrived")
+        for path in files:
+            with path.open("rb") as file:
+                digest.update(os.fsencode(path.relative_to(folder)))
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        name = Path(files[0].relative_to(folder).parts[0]).stem[:40]
+        return home() / f"{name}-{digest.hexdigest()[:8]}"
