@@ -1,4 +1,4 @@
-"""Read JSON that nobody vouches for: each value is asked for with the type it must have."""
+"""JSON files. Nobody vouches for one that is read, so each value is asked for with its type."""
 
 from __future__ import annotations
 
@@ -24,6 +24,17 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except RimlineError as error:
         raise RimlineError(f"{path}: {error}") from error
+
+
+def line(value: Any) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    # A file name that is not Unicode holds lone surrogates, which become JSON's own escapes.
+    return text.encode(errors="backslashreplace")
+
+
+def write_json(path: Path, value: Any) -> None:
+    """In ASCII, because other tools often read JSON in the locale's encoding."""
+    path.write_text(json.dumps(value, separators=(",", ":"), allow_nan=False) + "\n", "ascii")
 
 
 def parse(content: bytes) -> Any:

@@ -56,6 +56,13 @@ def rings_of(shape: Shape) -> list[Points]:
     return [ring for rings in rings_by_polygon(shape) for ring in rings]
 
 
+def united(parts: list[list[Outline]]) -> list[Outline]:
+    """The outlines of everything that any of the parts covers."""
+    if len(parts) == 1:
+        return parts[0]
+    return list(map(Outline, rings_of(shapely.union_all(list(map(even_odd, parts))))))
+
+
 def keyholed(rings: list[Points]) -> Points:
     """An outer ring and its holes as one ring, which reaches each hole by a slit of no width."""
     merged, *holes = rings

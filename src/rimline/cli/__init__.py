@@ -7,10 +7,14 @@ import sys
 from cyclopts import App
 
 from rimline.cli.edit import edit
+from rimline.cli.export import export
+from rimline.cli.import_ import import_
 from rimline.errors import RimlineError
 
 app = App(name="rimline", help="Outline an object in an image from a few clicks on its boundary.")
 app.default(edit)
+app.command(export)
+app.command(import_)
 
 
 def main() -> None:

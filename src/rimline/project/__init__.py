@@ -1,7 +1,7 @@
 """Labels, outlines by slice, undo and the saved file."""
 
 from rimline.project.annotations import DEFAULT_LABEL
-from rimline.project.project import SUFFIX, Project, ProjectConflict, project_path
+from rimline.project.project import SUFFIX, Project, ProjectConflict, is_project, project_path
 from rimline.project.records import Draft, Entry, Label, Mark
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "Mark",
     "Project",
     "ProjectConflict",
+    "is_project",
     "project_path",
 ]

@@ -130,14 +130,16 @@ class Annotations:
         filled: bool = False,
     ) -> Entry:
         """Add an outline, and its label if that is new."""
-        return self._store(Entry(next(self._ids), label, self._checked(slice), outline, filled))
+        return self._store(Entry(next(self._ids), label, self.check_slice(slice), outline, filled))
 
     def add_object(self, parts: Iterable[Outline], *, label: str, slice: int = 0) -> list[Entry]:
         """Add the pieces and holes of one object, which may overlap others of its label."""
         numbered = [(next(self._ids), outline) for outline in parts]
         with self.change():
             return [
-                self._store(Entry(id, label, self._checked(slice), outline, group=numbered[0][0]))
+                self._store(
+                    Entry(id, label, self.check_slice(slice), outline, group=numbered[0][0])
+                )
                 for id, outline in numbered
             ]
 
@@ -171,7 +173,7 @@ class Annotations:
     @draft.setter
     def draft(self, draft: Draft | None) -> None:
         if draft is not None:
-            self._checked(draft.slice)
+            self.check_slice(draft.slice)
         if draft != self.draft:
             self._history.put(self._draft, None, draft)
 
@@ -179,7 +181,7 @@ class Annotations:
         return self._marks.get(slice, ())
 
     def set_marks(self, slice: int, marks: Iterable[Mark]) -> None:
-        self._history.put(self._marks, self._checked(slice), tuple(marks) or None)
+        self._history.put(self._marks, self.check_slice(slice), tuple(marks) or None)
 
     def _store(self, entry: Entry) -> Entry:
         with self.change():
@@ -192,7 +194,7 @@ class Annotations:
         if name in self._labels:
             raise RimlineError(f"there is already a label {name!r}")
 
-    def _checked(self, slice: int) -> int:
+    def check_slice(self, slice: int) -> int:
         if not 0 <= slice < len(self.stack):
             raise RimlineError(f"there is no slice {slice}: they run 0 to {len(self.stack) - 1}")
         return int(slice)

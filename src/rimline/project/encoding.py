@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from rimline.curves import Point
 from rimline.errors import RimlineError
-from rimline.jsonfile import numbers, optional, parse, points, required
+from rimline.jsonfile import line, numbers, optional, parse, points, required
 from rimline.outline import Outline
 from rimline.project.records import Draft, Entry, Label, Mark
 
 FORMAT = "rimline project"
 VERSION = 1
-
-
-def line(value: Any) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-    # A file name that is not Unicode holds lone surrogates, which become JSON's own escapes.
-    return text.encode(errors="backslashreplace")
 
 
 def document(image: Any, draft: Draft | None, **lists: list[bytes]) -> bytes:

@@ -15,11 +15,12 @@ class ImageLink:
     def __init__(self, stack: Stack) -> None:
         self.stack = stack
         self._fingerprints: dict[int, str] = {}
+        self._stamps: dict[int, str] = {}
 
     def describe(self, folder: Path, used: list[int]) -> dict[str, Any]:
         """The `image` record of a project in `folder` that has work on the slices `used`."""
         stack = self.stack
-        record = {"path": stack.path and _relative(stack.path, folder), **stack.options}
+        record = {"path": stack.path and relative_path(stack.path, folder), **stack.options}
         if stack.format == "folder":
             return record | {"slices": [self._picture(index) for index in used]}
         # A few slices vouch for a volume, so that opening it does not have to load them all.
@@ -40,7 +41,8 @@ class ImageLink:
             if not 0 <= index < len(self.stack):
                 raise RimlineError(f"it has outlines on {what}, which {self.stack.path} lacks")
             fingerprint = optional(check, "fingerprint", str)
-            if fingerprint and name and optional(check, "bytes", int) == self._bytes(index):
+            stamp = optional(check, "stamp", str)
+            if fingerprint and stamp and stamp == self._stamp(index):
                 self._fingerprints[index] = fingerprint  # spares decoding every photograph
             elif fingerprint and fingerprint != self._fingerprint(index):
                 raise RimlineError(f"{what} of {self.stack.path} has changed since it was outlined")
@@ -50,13 +52,17 @@ class ImageLink:
         return {
             "slice": index,
             "name": self.stack.slices[index].name,
-            "bytes": self._bytes(index),
+            "stamp": self._stamp(index),
             "fingerprint": self._fingerprint(index),
         }
 
-    def _bytes(self, index: int) -> int:
+    def _stamp(self, index: int) -> str:
+        """A picture's size on disk and time of change, as they were when first looked at."""
         file = self.stack.slices[index].file
-        return file.stat().st_size if file and file.exists() else 0
+        if index not in self._stamps and file:
+            status = file.stat()
+            self._stamps[index] = f"{status.st_size} {status.st_mtime_ns}"
+        return self._stamps.get(index, "")
 
     def _fingerprint(self, index: int) -> str:
         if index not in self._fingerprints:
@@ -74,7 +80,7 @@ def linked_image(record: Any, folder: Path) -> tuple[Path | None, dict[str, int]
     )
 
 
-def _relative(path: Path, folder: Path) -> str:
+def relative_path(path: Path, folder: Path) -> str:
     # The image's own name is not resolved: a link's target may have another suffix.
     path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     same_drive = path.anchor == folder.anchor

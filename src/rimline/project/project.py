@@ -37,6 +37,16 @@ def project_path(stack: Stack) -> Path:
     return image.parent / f"{image.name}{options}{SUFFIX}"
 
 
+def is_project(path: Path) -> bool:
+    """Whether a file is a project, by its name or its first bytes, even if it is damaged."""
+    if path.name.lower().endswith(SUFFIX):
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return f'"{encoding.FORMAT}"'.encode() in file.read(64)
+
+
 class Project(Annotations):
     """The work on one image, volume or folder of pictures. Nothing is written until `save`.
 
@@ -63,8 +73,6 @@ class Project(Annotations):
             link = required(record, "image", dict)
             if not isinstance(image, Stack):
                 source, options = linked_image(link, Path(path).resolve().parent)
-                if source is None or "\0" in str(source) or not source.exists():
-                    raise RimlineError(f"its image {link.get('path')!r} is missing")
                 image = image(source, **options)
             project = cls(image, path)
             project._fill(record, project._link.verify(link))
@@ -127,7 +135,7 @@ class Project(Annotations):
 
     def _fill(self, record: dict[str, Any], moved: dict[int, int]) -> None:
         def now(slice: int) -> int:
-            return self._checked(moved.get(slice, slice))
+            return self.check_slice(moved.get(slice, slice))
 
         labels = list(map(encoding.label_from, required(record, "labels", list)))
         self._labels.update({label.name: label for label in labels})

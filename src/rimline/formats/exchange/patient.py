@@ -1,0 +1,83 @@
+"""What SEG and RTSTRUCT share: references to the source series, and finding slices by position."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rimline.curves import Points
+from rimline.errors import RimlineError
+from rimline.formats.exchange.job import Job
+from rimline.stack import Stack
+
+if TYPE_CHECKING:
+    from pydicom import Dataset
+
+UTF8 = "ISO_IR 192"
+SERIES_NUMBER = 900  # after the scanner's own series
+_OFF_PLANE = 0.25  # of a slice's depth; planning systems round positions coarsely
+_STEPS = 4096  # a pixel's worth; rounding to these undoes the noise of a trip through millimetres
+_LONGEST_NAME = 64
+# These must be present even if empty, and anonymisers often remove them.
+_MAY_BE_EMPTY = (
+    *("PatientID", "PatientName", "PatientBirthDate", "PatientSex", "AccessionNumber"),
+    *("StudyID", "StudyDate", "StudyTime", "PositionReferenceIndicator"),
+)
+_REFERENCES = ("StudyInstanceUID", "SeriesInstanceUID", "SOPInstanceUID", "FrameOfReferenceUID")
+
+
+def software_version() -> str:
+    return version("rimline")
+
+
+def source_header(stack: Stack, index: int) -> Dataset:
+    """A slice's header, fit for another object to refer to."""
+    header = stack.header(index)
+    for keyword in _REFERENCES:
+        if not header.get(keyword):
+            raise RimlineError(f"the image has no {keyword} to refer to: use NIfTI or NRRD")
+    for keyword in _MAY_BE_EMPTY:
+        header.setdefault(keyword)
+    return header
+
+
+def dicom_name(job: Job, label: str) -> str:
+    """A label as a DICOM long string, in which a backslash would part two values."""
+    name = label.replace("\\", "/").encode()[:_LONGEST_NAME].decode(errors="ignore")
+    if name != label:
+        job.notes[f"label names were cut to {_LONGEST_NAME} bytes or lost a backslash"] += 1
+    return name
+
+
+def check_same_patient_space(stack: Stack, frame_of_reference: str | None) -> None:
+    ours = stack.header(0).get("FrameOfReferenceUID") if stack.format == "dicom" else None
+    if ours and frame_of_reference and ours != frame_of_reference:
+        raise RimlineError("it belongs to another scan: its frame of reference is not the image's")
+
+
+class SliceFinder:
+    """Finds the slice on which points in patient space lie."""
+
+    def __init__(self, stack: Stack) -> None:
+        self._planes = [each.plane for each in stack.slices if each.plane]
+        if len(self._planes) < len(stack):
+            raise RimlineError("it is placed in patient space, and the image has no position there")
+        self._normals = np.array([plane.normal for plane in self._planes])
+        self._levels = np.array([plane.origin @ plane.normal for plane in self._planes])
+        self._reach = _OFF_PLANE * np.array(stack.depths or [1.0] * len(stack))
+
+    def locate(self, millimetres: NDArray[np.float64]) -> tuple[int, Points]:
+        """The slice, and the points' pixel positions on it."""
+        centre = millimetres.mean(axis=0)
+        near = np.flatnonzero(np.abs(self._normals @ centre - self._levels) <= self._reach)
+        fits = [(int(i), self._planes[i].from_patient(millimetres)) for i in near]
+        fits = [(i, at) for i, at in fits if np.abs(at[:, 2]).max() <= self._reach[i]]
+        if len(fits) != 1:
+            where = ", ".join(f"{each:.1f}" for each in centre)
+            how = "several slices" if fits else "no slice"
+            raise RimlineError(f"what it holds at ({where}) mm lies on {how} of the image")
+        index, points = fits[0]
+        return index, np.round(points[:, :2] * _STEPS) / _STEPS

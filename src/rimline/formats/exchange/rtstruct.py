@@ -1,0 +1,190 @@
+"""DICOM RT structure sets: contours in millimetres, with holes written as keyholes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pydicom
+from highdicom.base import SOPClass
+from pydicom import Dataset, uid
+from pydicom.dataelem import RawDataElement
+from pydicom.tag import Tag
+
+from rimline.curves import Points
+from rimline.errors import RimlineError
+from rimline.formats.exchange import patient
+from rimline.formats.exchange.job import Found, Job, Source, hex_colour
+from rimline.outline import Outline
+from rimline.polygons import keyholed, loops_of, rings_by_polygon
+from rimline.project import Entry
+from rimline.project.regions import label_shape
+from rimline.stack import Plane
+
+_CONTOUR_DATA = Tag("ContourData")
+_STUDY_CLASS = "1.2.840.10008.3.1.2.3.1"  # Detached Study Management, as planning systems expect
+
+
+def write(job: Job, path: Path) -> None:
+    stack = job.stack
+    source = patient.source_header(stack, 0)
+    images = _image_references(job)
+    contours: dict[str, list[Dataset]] = {}
+    for index, entries in job.entries.items():
+        plane = stack.slices[index].plane
+        assert plane is not None
+        for label in dict.fromkeys(entry.label for entry in entries):
+            contours.setdefault(label, []).extend(
+                _contour(kind, points, plane, images[index])
+                for kind, points in _curves([each for each in entries if each.label == label])
+            )
+    dataset = _structure_set(source, images)
+    for label in job.labels:
+        if contours.get(label.name):
+            dataset.StructureSetROISequence.append(
+                _item(
+                    ROINumber=label.value,
+                    ReferencedFrameOfReferenceUID=source.FrameOfReferenceUID,
+                    ROIName=patient.dicom_name(job, label.name),
+                    ROIGenerationAlgorithm="SEMIAUTOMATIC",
+                )
+            )
+            dataset.ROIContourSequence.append(
+                _item(
+                    ReferencedROINumber=label.value,
+                    ROIDisplayColor=list(label.rgb),
+                    ContourSequence=contours[label.name],
+                )
+            )
+            dataset.RTROIObservationsSequence.append(
+                _item(
+                    ObservationNumber=label.value,
+                    ReferencedROINumber=label.value,
+                    RTROIInterpretedType="",
+                    ROIInterpreter="",
+                )
+            )
+    dataset.save_as(path, enforce_file_format=True)
+
+
+def _curves(entries: list[Entry]) -> Iterator[tuple[str, Points]]:
+    for rings in rings_by_polygon(label_shape(entries)):
+        yield "CLOSED_PLANAR", keyholed(rings)
+    yield from (("OPEN_PLANAR", e.outline.points) for e in entries if not e.outline.closed)
+
+
+def _contour(kind: str, points: Points, plane: Plane, image: Dataset) -> Dataset:
+    contour = _item(
+        ContourImageSequence=[image], ContourGeometricType=kind, NumberOfContourPoints=len(points)
+    )
+    # Ten digits fit the 16 characters of a decimal string. The bytes are handed over ready
+    # made, because pydicom takes seconds to build and check an object for each number.
+    numbers = plane.to_patient(points).round(9).ravel().tolist()
+    text = "\\".join(map("{:.10g}".format, numbers)).encode()
+    text += b" " * (len(text) % 2)
+    contour[_CONTOUR_DATA] = RawDataElement(_CONTOUR_DATA, "DS", len(text), text, 0, True, True)
+    contour.set_original_encoding(True, True, contour._character_set)
+    return contour
+
+
+def _image_references(job: Job) -> list[Dataset]:
+    references = []
+    for index, about in enumerate(job.stack.slices):
+        if not index or about.file != job.stack.slices[index - 1].file:
+            header = patient.source_header(job.stack, index)
+        reference = _item(
+            ReferencedSOPClassUID=header.SOPClassUID, ReferencedSOPInstanceUID=header.SOPInstanceUID
+        )
+        if about.frame is not None:
+            reference.ReferencedFrameNumber = about.frame + 1
+        references.append(reference)
+    return references
+
+
+def _structure_set(source: Dataset, images: list[Dataset]) -> Dataset:
+    dataset = SOPClass(
+        study_instance_uid=source.StudyInstanceUID,
+        series_instance_uid=uid.generate_uid(None),
+        series_number=patient.SERIES_NUMBER,
+        sop_instance_uid=uid.generate_uid(None),
+        sop_class_uid=uid.RTStructureSetStorage,
+        instance_number=1,
+        modality="RTSTRUCT",
+        manufacturer="rimline",
+        software_versions=patient.software_version(),
+        # Explicit VR has 16 bits for this element's length, which a long contour outgrows.
+        transfer_syntax_uid=uid.ImplicitVRLittleEndian,
+        specific_character_set=patient.UTF8,
+    )
+    dataset.copy_patient_and_study_information(source)
+    series = _item(SeriesInstanceUID=source.SeriesInstanceUID, ContourImageSequence=images)
+    study = _item(
+        ReferencedSOPClassUID=_STUDY_CLASS,
+        ReferencedSOPInstanceUID=source.StudyInstanceUID,
+        RTReferencedSeriesSequence=[series],
+    )
+    now = datetime.now()
+    dataset.update(
+        _item(
+            FrameOfReferenceUID=source.FrameOfReferenceUID,
+            PositionReferenceIndicator=source.PositionReferenceIndicator,
+            OperatorsName="",
+            StructureSetLabel="rimline",
+            StructureSetDate=f"{now:%Y%m%d}",
+            StructureSetTime=f"{now:%H%M%S}",
+            ReferencedFrameOfReferenceSequence=[
+                _item(
+                    FrameOfReferenceUID=source.FrameOfReferenceUID,
+                    RTReferencedStudySequence=[study],
+                )
+            ],
+            StructureSetROISequence=[],
+            ROIContourSequence=[],
+            RTROIObservationsSequence=[],
+        )
+    )
+    return dataset
+
+
+def _item(**elements: Any) -> Dataset:
+    item = Dataset()
+    item.update(elements)  # type: ignore[arg-type]
+    return item
+
+
+def read(source: Source) -> Iterator[Found]:
+    dataset = pydicom.dcmread(source.path, force=True)
+    finder = patient.SliceFinder(source.stack)
+    if "RTROIObservationsSequence" not in dataset:  # it follows the contours
+        raise RimlineError("it is cut short: its ROI observations are missing")
+    rois = {roi.ROINumber: roi for roi in dataset.StructureSetROISequence}
+    for drawn in dataset.ROIContourSequence:
+        roi = rois[drawn.ReferencedROINumber]
+        patient.check_same_patient_space(source.stack, roi.get("ReferencedFrameOfReferenceUID"))
+        # Nested, XOR and keyhole contours all come to the even-odd rule.
+        slices: dict[int, list[Outline]] = {}
+        for contour in drawn.get("ContourSequence") or []:
+            kind = contour.ContourGeometricType
+            if kind not in ("CLOSED_PLANAR", "CLOSEDPLANAR_XOR", "OPEN_PLANAR"):
+                source.notes["points and contours that leave their slice were left out"] += 1
+                continue
+            index, points = finder.locate(_millimetres(contour))
+            outlines = (
+                [Outline(points, closed=False)] if kind == "OPEN_PLANAR" else loops_of(points)
+            )
+            slices.setdefault(index, []).extend(outlines)
+        name = roi.get("ROIName") or f"label {roi.ROINumber}"
+        colour = hex_colour(list(drawn.get("ROIDisplayColor") or []))
+        for index, outlines in slices.items():
+            yield Found(index, outlines, name, colour, int(roi.ROINumber), whole=False)
+
+
+def _millimetres(contour: Dataset) -> Points:
+    text = contour.get_item(_CONTOUR_DATA).value
+    points = np.array(text.strip(b" \0").split(b"\\"), float).reshape(-1, 3)
+    if not np.isfinite(points).all():
+        raise RimlineError("a contour's points must be finite")
+    return points
