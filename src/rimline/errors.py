@@ -21,3 +21,9 @@ class ChoiceNeeded(RimlineError):
             f"{self.name} holds {len(self.choices)} {things}: "
             f"choose one with --{self.option}, from {first} to {last}"
         )
+
+    @property
+    def listing(self) -> str:
+        """The message, and a line for each series. Time points need no more than their range."""
+        shown = self.choices if self.option == "series" else []
+        return "\n".join([str(self), *(f"{value:>4}  {text}" for value, text in shown)])

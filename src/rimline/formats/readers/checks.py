@@ -113,5 +113,6 @@ def choose_time(path: Path, chosen: int | None, count: int) -> int:
     return choose(path, "time", chosen, [f"time point {time}" for time in times])
 
 
-def given(**options: int | None) -> dict[str, int]:
-    return {name: int(value) for name, value in options.items() if value is not None}
+def option(name: str, chosen: int | None, count: int) -> dict[str, int]:
+    """A choice for `Stack.options`. One that was not needed is no part of the image's identity."""
+    return {name: int(chosen)} if chosen is not None and count > 1 else {}

@@ -110,7 +110,7 @@ def _describe(frames: list[Frame]) -> str:
 
 def _stack(path: Path, frames: list[Frame], time: int | None) -> Stack:
     distinct = _without_copies(frames)
-    notes = []
+    notes, options = [], {}
     if len(distinct) < len(frames):
         notes.append(f"copies of slices were left out: {len(frames) - len(distinct)}")
     places = _places(distinct)
@@ -120,6 +120,7 @@ def _stack(path: Path, frames: list[Frame], time: int | None) -> Stack:
             notes.append("the time points differ in their number of slices")
         sizes = [f"time point {at}, {len(volume)} slices" for at, volume in enumerate(volumes)]
         slices = [frame.slice for frame in volumes[checks.choose(path, "time", time, sizes)]]
+        options = checks.option("time", time, len(volumes))
     else:  # no geometry, or a film of one plane: the frames are the slices
         checks.choose_time(path, time, 1)
         distinct.sort(key=lambda frame: frame.instance)
@@ -137,7 +138,7 @@ def _stack(path: Path, frames: list[Frame], time: int | None) -> Stack:
         slices,
         "dicom",
         path,
-        checks.given(time=time),
+        options,
         modality=checks.one_line(frames[0].tags.text("Modality")) or None,
         unit=checks.one_line(_unit(frames[0])) or None,
         sidecars=tuple(filter(None, unused)),

@@ -16,6 +16,7 @@ from rimline.formats.readers.dicom_codecs import plugin_for
 from rimline.formats.readers.raw import CUT_SHORT
 from rimline.stack import Pixels
 
+_UNDEFINED = 0xFFFFFFFF  # the length of compressed pixels
 _PIXEL_KEYWORDS = {0x10: "PixelData", 0x08: "FloatPixelData", 0x09: "DoubleFloatPixelData"}
 
 
@@ -41,7 +42,8 @@ class PixelSource:
         with self.path.open("rb") as file:
             file.seek(self.offset)
             start = file.read(8 if self.header.original_encoding[0] else 12)
-            if len(start) < 8:
+            length = int.from_bytes(start[-4:], "little" if syntax.is_little_endian else "big")
+            if len(start) < 8 or self.size - file.tell() < length < _UNDEFINED:
                 raise Unreadable(CUT_SHORT)
             _, element, vr = struct.unpack_from("><"[syntax.is_little_endian] + "HH2s", start)
             options = as_pixel_options(

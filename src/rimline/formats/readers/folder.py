@@ -89,6 +89,7 @@ def _pictures(folder: Path, files: list[Path], time: int | None) -> Stack:
     slices: list[Slice] = []
     notes: list[str] = []
     problems: list[str] = []
+    options: dict[str, int] = {}
     taken: set[Path] = set()
     for file in files:
         if file in taken:  # a part of an OME-TIFF that was read with its first file
@@ -101,6 +102,7 @@ def _pictures(folder: Path, files: list[Path], time: int | None) -> Stack:
             problems.append(str(error))
             continue
         taken.update(stack.files)
+        options |= stack.options
         notes += stack.notes
         slices += stack.slices
     if not slices:
@@ -109,4 +111,4 @@ def _pictures(folder: Path, files: list[Path], time: int | None) -> Stack:
         slices = [replace(each, position=None) for each in slices]
     notes += [f"left out: {problem}" for problem in problems]
     sidecars = tuple(sorted(taken - {each.file for each in slices}))
-    return Stack(slices, "folder", folder, sidecars=sidecars, notes=tuple(notes))
+    return Stack(slices, "folder", folder, options, sidecars=sidecars, notes=tuple(notes))

@@ -55,7 +55,7 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
         volume.slices_of(path, grid, fetch, voxels, steps=steps, colour=colour),
         "nifti",
         path,
-        checks.given(time=time),
+        checks.option("time", time, times),
         grid=grid,
         sidecars=tuple(part for part in parts if part.exists()),
     )

@@ -36,7 +36,8 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
     space, times, channels = _roles(header, kinds)
     grid, steps = _geometry(header, space, [*(sizes[axis] for axis in space), 1][:3])
     checks.slice_shape(*(grid.shape[axis] for axis in grid.axes[1:]))
-    moment = checks.choose_time(path, time, sizes[times[0]] if times else 1)
+    moments = sizes[times[0]] if times else 1
+    moment = checks.choose_time(path, time, moments)
 
     data = path
     if name := header.get("data file", header.get("datafile")):
@@ -58,7 +59,8 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
 
     fetch = _fetcher(path, header, data, offset, dtype, tuple(sizes[::-1]))
     slices = volume.slices_of(path, grid, fetch, voxels, steps=steps, colour=colour)
-    return Stack(slices, "nrrd", path, checks.given(time=time), grid=grid, sidecars=(data,))
+    options = checks.option("time", time, moments)
+    return Stack(slices, "nrrd", path, options, grid=grid, sidecars=(data,))
 
 
 def _directions(header: Header) -> Pixels | None:

@@ -38,5 +38,6 @@ def open_one(
     else:
         chosen = checks.choose(path, "series", series, [offer.description for offer in offers])
     stack = offers[chosen].open(time)
-    options = checks.given(series=series, time=time)
+    needed = {} if main == [chosen] else checks.option("series", series, len(offers))
+    options = needed | stack.options
     return replace(stack, path=path, options=options, notes=(*stack.notes, *notes))

@@ -33,14 +33,16 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
         _check_complete(tiff, found)
         if len(found) > 1 and found[0].kind in _LOOSE_KINDS and all(map(_is_pages, found)):
             checks.choose(path, "series", series, [path.name])
-            slices = _pages_in_order(path, found, time)
+            slices, options = _pages_in_order(path, found, time), {}
         else:
             index = checks.choose(path, "series", series, list(map(_describe, found)))
+            options = checks.option("series", series, len(found))
             found = [found[index]]
+            options |= checks.option("time", time, _time_points(found[0]))
             slices = _slices(path, found[0], time, _steps(tiff, found[0], index))
         parts = {page.parent for page in found[0] if page} if found[0].is_multifile else set()
     sidecars = tuple(sorted(Path(part.filehandle.path) for part in parts))
-    return Stack(slices, "tiff", path, checks.given(series=series, time=time), sidecars=sidecars)
+    return Stack(slices, "tiff", path, options, sidecars=sidecars)
 
 
 def _check_complete(tiff: TiffFile, found: list[Series]) -> None:
@@ -107,6 +109,17 @@ def _steps(tiff: TiffFile, series: Series, index: int) -> tuple[float | None, ..
     return *steps, checks.millimetres(stated.get("spacing"), str(stated.get("zunit", unit)))
 
 
+def _roles(axes: str) -> tuple[int | None, list[int]]:
+    """The axis of slices, which is Z or else the innermost other one, and those left as time."""
+    others = [at for at, axis in enumerate(axes) if axis not in "YX" + _CHANNEL_AXES]
+    across = axes.index("Z") if "Z" in axes else max(others, default=None)
+    return across, [at for at in others if at != across]
+
+
+def _time_points(series: Series) -> int:
+    return int(math.prod(series.shape[at] for at in _roles(series.axes)[1]))
+
+
 def _slices(
     path: Path, series: Series, time: int | None, steps: tuple[float | None, ...]
 ) -> list[Slice]:
@@ -119,19 +132,16 @@ def _slices(
         math.prod(n for a, n in zip(axes, sizes, strict=True) if a in _CHANNEL_AXES), "channels"
     )
 
-    # Z gives the slices, or else the innermost other axis. The rest count as time.
-    others = [at for at, axis in enumerate(axes) if axis not in "YX" + _CHANNEL_AXES]
-    across = axes.index("Z") if "Z" in axes else others[-1] if others else None
-    outer = [at for at in others if at != across]
-    outer_sizes = [sizes[at] for at in outer]
-    moment = checks.choose_time(path, time, math.prod(outer_sizes))
-    fixed = dict(zip(outer, map(int, np.unravel_index(moment, outer_sizes)), strict=True))
+    across, outer = _roles(axes)
+    moment = checks.choose_time(path, time, _time_points(series))
+    fixed = dict(zip(outer, np.unravel_index(moment, [sizes[at] for at in outer]), strict=True))
     count = 1 if across is None else checks.counted(sizes[across], "slices")
-    kept = [axis for at, axis in enumerate(axes) if at not in others]
-    palette = plain and page.photometric == PHOTOMETRIC.PALETTE  # ImageJ's is only for display
+    kept = [axis for at, axis in enumerate(axes) if at != across and at not in outer]
+    # ImageJ's palette is only for display.
+    palette = page.colormap if plain and page.photometric == PHOTOMETRIC.PALETTE else None
 
     def load(number: int) -> Pixels:
-        picks = fixed if across is None else {**fixed, across: number}
+        picks: dict[int | None, Any] = {**fixed, across: number}
         block = _fetch(path, series, tuple(picks.get(at, slice(None)) for at in range(len(axes))))
         block = np.moveaxis(block, (kept.index("Y"), kept.index("X")), (0, 1))
         if "S" in kept:
@@ -150,7 +160,7 @@ def _slices(
             spacing=(x_step, y_step) if x_step and y_step else None,
             position=number * gap if gap else None,
             thickness=gap,
-            colour=palette or (page.photometric in _COLOUR and "C" not in axes),
+            colour=palette is not None or (page.photometric in _COLOUR and "C" not in axes),
             inverted=page.photometric == PHOTOMETRIC.MINISWHITE,
         )
         for number in range(count)
@@ -186,16 +196,16 @@ def _page(series: Series, number: int) -> Pixels:
             return pixels
 
 
-def _real_samples(samples: Pixels, page: Any, palette: bool) -> Pixels:
+def _real_samples(samples: Pixels, page: Any, palette: Pixels | None) -> Pixels:
     """Grey or RGB along the last axis, without alpha."""
     if samples.dtype == bool:
-        samples = samples.astype(np.uint8) * (1 if palette else 255)
+        samples = samples.astype(np.uint8) * (255 if palette is None else 1)
     first_extra = samples.shape[-1] - len(page.extrasamples)
     alpha = [first_extra + at for at, kind in enumerate(page.extrasamples) if kind in _ALPHA]
     if alpha:
         samples = np.delete(samples, alpha, axis=-1)
-    if palette:
-        return np.asarray(page.colormap.T[samples[..., 0]])
+    if palette is not None:
+        return np.asarray(palette.T[samples[..., 0]])
     if page.photometric == PHOTOMETRIC.SEPARATED:
         full = np.iinfo(samples.dtype).max
         light = (full - samples[..., :3]) * (1 - samples[..., 3:4] / np.float32(full))
