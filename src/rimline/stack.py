@@ -45,16 +45,22 @@ class Plane:
     @property
     def normal(self) -> NDArray[np.float64]:
         across = np.cross(self.x_step, self.y_step)
-        return across / np.linalg.norm(across)
+        return np.asarray(across / np.linalg.norm(across))
+
+    @property
+    def view(self) -> str:
+        """The nearest of "sagittal", "coronal" and "axial"."""
+        return ("sagittal", "coronal", "axial")[int(np.abs(self.normal).argmax())]
 
     def to_patient(self, points: ArrayLike) -> NDArray[np.float64]:
         """`(n, 2)` pixel positions as `(n, 3)` millimetres."""
-        return self.origin + np.asarray(points, float) @ np.array([self.x_step, self.y_step])
+        steps = np.array([self.x_step, self.y_step])
+        return np.asarray(self.origin + np.asarray(points, float) @ steps)
 
     def from_patient(self, points: ArrayLike) -> NDArray[np.float64]:
         """`(n, 3)` millimetres as `(n, 3)` rows of x, y and millimetres off the plane."""
         axes = np.array([self.x_step, self.y_step, self.normal])
-        return (np.asarray(points, float) - self.origin) @ np.linalg.inv(axes)
+        return np.asarray((np.asarray(points, float) - self.origin) @ np.linalg.inv(axes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,25 +104,37 @@ class Slice:
 
 
 class _Cache:
-    """The slices used last. Loading is serialised, because slices may share an open file."""
+    """The slices used last. One that is here never waits for one that is loading."""
 
     def __init__(self) -> None:
         self._images: OrderedDict[Slice, Pixels] = OrderedDict()
-        self._lock = threading.Lock()
+        self._changing = threading.Lock()
+        self._loading = threading.Lock()  # one at a time, because slices may share an open file
 
     def get(self, key: Slice) -> Pixels:
-        with self._lock:
-            images = self._images
-            if key not in images:
-                image = key.load()
-                images[key] = np.ascontiguousarray(image, image.dtype.newbyteorder("=")).view()
-                images[key].flags.writeable = False
-            images.move_to_end(key)
+        if (image := self._kept(key)) is None:
+            with self._loading:
+                if (image := self._kept(key)) is None:
+                    image = self._load(key)
+        return image
+
+    def _kept(self, key: Slice) -> Pixels | None:
+        with self._changing:
+            if key in self._images:
+                self._images.move_to_end(key)
+            return self._images.get(key)
+
+    def _load(self, key: Slice) -> Pixels:
+        loaded, images = key.load(), self._images
+        image = np.ascontiguousarray(loaded, loaded.dtype.newbyteorder("=")).view()
+        image.flags.writeable = False
+        with self._changing:
+            images[key] = image
             while len(images) > _CACHE_SLICES or (
                 len(images) > 1 and sum(kept.nbytes for kept in images.values()) > _CACHE_BYTES
             ):
                 images.popitem(last=False)
-            return images[key]
+        return image
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -60,9 +60,7 @@ def _facts(stack: Stack) -> Iterator[tuple[str, str]]:
     else:
         yield "spacing", "unknown, so measurements are in pixels"
     if plane := stack.slices[0].plane:
-        nearest = int(abs(plane.normal).argmax())
-        oblique = ", oblique" if abs(plane.normal[nearest]) < 0.999 else ""
-        yield "plane", ("sagittal", "coronal", "axial")[nearest] + oblique
+        yield "plane", plane.view + (", oblique" if abs(plane.normal).max() < 0.999 else "")
     yield "values", _values(stack)
 
 

@@ -5,6 +5,7 @@ import pytest
 import SimpleITK as sitk
 from formats.readers.making import dicom, enhanced, noise, save, values, write
 from pydicom import uid
+from pydicom.data import get_testdata_file
 from pydicom.encaps import encapsulate
 from scipy.spatial.transform import Rotation
 
@@ -136,6 +137,12 @@ def test_an_old_file_without_a_preamble_opens(tmp_path):
     del made.file_meta
     pydicom.dcmwrite(tmp_path / "old", made, implicit_vr=True, little_endian=True)
     assert np.array_equal(rimline.read(tmp_path)[0], noise(4, 6))
+
+
+def test_a_file_that_misstates_its_encoding_opens():
+    path = get_testdata_file("SC_rgb_jpeg.dcm")
+    with pytest.warns(UserWarning, match="implicit VR"):
+        assert np.array_equal(rimline.read(path)[0], pydicom.dcmread(path).pixel_array)
 
 
 def test_video_is_refused_by_name(tmp_path):

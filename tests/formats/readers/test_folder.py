@@ -1,5 +1,6 @@
 import shutil
 
+import nrrd
 import numpy as np
 import pytest
 import tifffile
@@ -89,7 +90,16 @@ def test_subfolders_of_pictures_are_offered_as_series(tmp_path):
     with pytest.raises(rimline.ChoiceNeeded) as asked:
         rimline.read(tmp_path)
     assert asked.value.choices == [(0, "1 picture in images"), (1, "1 picture in masks")]
-    assert values(rimline.read(tmp_path, series=0)) == [7]
+    stack = rimline.read(tmp_path, series=0)
+    assert (values(stack), stack.path, stack.options) == ([7], tmp_path / "images", {})
+
+
+def test_a_volume_in_a_folder_is_offered_but_does_not_displace_pictures(tmp_path):
+    nrrd.write(str(tmp_path / "mask.nrrd"), np.zeros((3, 3, 3)))
+    assert rimline.read(tmp_path).path == tmp_path / "mask.nrrd"
+    picture(tmp_path / "a.png")
+    picture(tmp_path / "b.png")
+    assert rimline.read(tmp_path).names == ["a.png", "b.png"]
 
 
 def test_every_page_of_a_tiff_in_a_folder_is_a_slice(tmp_path):

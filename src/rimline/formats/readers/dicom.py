@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import filecmp
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
@@ -46,7 +47,7 @@ def _offers(path: Path, frames: list[Frame]) -> list[Offer]:
     ]
     found.sort(key=_series_order)
     return [
-        Offer(_describe(each), partial(_stack, path, each), len(each), aside=each[0].aside)
+        Offer(_describe(path, each), partial(_stack, path, each), len(each), aside=each[0].aside)
         for each in found
     ]
 
@@ -91,19 +92,24 @@ def _series_order(frames: list[Frame]) -> tuple[object, ...]:
     first = min(frames, key=lambda frame: frame.instance)
     tags = first.tags
     number = tags.number("SeriesNumber") or 0
-    return first.aside, number, tags.text("SeriesInstanceUID"), first.instance
+    study = tags.text("StudyDate"), tags.text("StudyInstanceUID")
+    return first.aside, study, number, tags.text("SeriesInstanceUID"), first.instance
 
 
-def _describe(frames: list[Frame]) -> str:
-    tags, (rows, columns) = frames[0].tags, frames[0].slice.shape
+def _describe(path: Path, frames: list[Frame]) -> str:
+    """Enough to tell series apart. The files' place stands in for the patient's name."""
+    tags, first = frames[0].tags, frames[0].slice
     # The header decodes this text by its own character set.
     title = str(tags.datasets[-1].get("SeriesDescription") or "")
     number = tags.text("SeriesNumber")
+    place = Path(os.path.commonpath([str(frame.slice.file) for frame in frames]))
     parts = [
         f"{tags.text('Modality')} {title}".strip(),
         number and f"scanner's number {number}",
-        tags.text("SeriesDate"),
-        f"{len(frames)} {'image' if len(frames) == 1 else 'images'} of {columns} x {rows}",
+        tags.text("StudyDate"),
+        first.plane and first.plane.view,
+        f"{len(frames)} image{'s' * (len(frames) > 1)} of {first.shape[1]} x {first.shape[0]}",
+        None if place == path else f"in {place.relative_to(path).as_posix()}",
     ]
     return ", ".join(filter(None, parts))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import struct
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,9 @@ from pathlib import Path
 import numpy as np
 import pydicom
 from pydicom import Dataset, uid
-from pydicom.pixels import apply_color_lut, apply_modality_lut, as_pixel_options, get_decoder
+from pydicom.pixels.decoders.base import get_decoder
+from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
+from pydicom.pixels.utils import as_pixel_options
 
 from rimline.formats.readers.checks import Unreadable
 from rimline.formats.readers.dicom_codecs import plugin_for
@@ -41,11 +44,15 @@ class PixelSource:
             return decoder.as_array(pydicom.dcmread(self.path), index=frame)[0]
         with self.path.open("rb") as file:
             file.seek(self.offset)
-            start = file.read(8 if self.header.original_encoding[0] else 12)
-            length = int.from_bytes(start[-4:], "little" if syntax.is_little_endian else "big")
-            if len(start) < 8 or self.size - file.tell() < length < _UNDEFINED:
+            order = "<" if syntax.is_little_endian else ">"
+            if self.size - self.offset < 10:
                 raise Unreadable(CUT_SHORT)
-            _, element, vr = struct.unpack_from("><"[syntax.is_little_endian] + "HH2s", start)
+            _, element, vr = struct.unpack(order + "HH2s", file.read(6))
+            # Some files misstate whether they name their VRs. No even length starts like one.
+            file.seek(2 if vr in (b"OB", b"OW", b"OF", b"OD", b"UN") else -2, os.SEEK_CUR)
+            (length,) = struct.unpack(order + "L", file.read(4))
+            if self.size - file.tell() < length < _UNDEFINED:
+                raise Unreadable(CUT_SHORT)
             options = as_pixel_options(
                 self.header, pixel_keyword=_PIXEL_KEYWORDS[element], transfer_syntax_uid=syntax
             )

@@ -26,8 +26,8 @@ _GROUPS = """
     CardiacSynchronizationSequence
 """
 _OTHERS = """
-    SOPClassUID SOPInstanceUID SeriesInstanceUID SeriesNumber SeriesDescription SeriesDate
-    InstanceNumber Modality ImageType Units
+    SOPClassUID SOPInstanceUID SeriesInstanceUID SeriesNumber SeriesDescription
+    StudyDate StudyInstanceUID InstanceNumber Modality ImageType Units
     SharedFunctionalGroupsSequence PerFrameFunctionalGroupsSequence
     ImagePositionPatient ImageOrientationPatient PixelSpacing SliceThickness GridFrameOffsetVector
     Rows Columns NumberOfFrames SamplesPerPixel PhotometricInterpretation PlanarConfiguration

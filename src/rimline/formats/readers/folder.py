@@ -57,8 +57,9 @@ def read_folder(folder: Path, series: int | None, time: int | None) -> Stack:
     for holder, files in pictures.items():
         count = "1 picture" if len(files) == 1 else f"{len(files)} pictures"
         where = "" if holder == folder else f" in {holder.relative_to(folder).as_posix()}"
-        offers.append(Offer(count + where, partial(_pictures, folder, files), len(files), scan))
-    offers += [Offer(file.name, partial(read_file, file, None), 1, scan) for file in volumes]
+        offers.append(Offer(count + where, partial(_pictures, holder, files), len(files), scan))
+    exported = scan or len(volumes) < len(pictures.get(folder, []))
+    offers += [Offer(file.name, partial(read_file, file, None), 1, exported) for file in volumes]
     if not offers:
         raise RimlineError(problems[0]) if problems else checks.Unreadable("holds no images")
     return open_one(folder, offers, series, time, problems)

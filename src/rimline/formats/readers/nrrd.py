@@ -110,11 +110,12 @@ def _geometry(
 
 def _dtype(header: Header) -> np.dtype[Any]:
     """pynrrd tells the type only by reading data, so it is given one value to read."""
-    single = {key: header[key] for key in ("type", "endian") if key in header}
+    single: Header = {key: header[key] for key in ("type", "endian") if key in header}
     single |= {"dimension": 1, "sizes": np.array([1]), "encoding": "raw"}
     if "endian" not in header and header["encoding"].lower() in ("ascii", "text", "txt"):
         single["endian"] = "little"
-    return np.dtype(nrrd.read_data(single, io.BytesIO(bytes(8))).dtype)
+    value: Pixels = nrrd.read_data(single, io.BytesIO(bytes(8)))
+    return value.dtype
 
 
 def _fetcher(

@@ -38,6 +38,8 @@ def open_one(
     else:
         chosen = checks.choose(path, "series", series, [offer.description for offer in offers])
     stack = offers[chosen].open(time)
-    needed = {} if main == [chosen] else checks.option("series", series, len(offers))
-    options = needed | stack.options
-    return replace(stack, path=path, options=options, notes=(*stack.notes, *notes))
+    options = stack.options
+    # An offer with a path of its own is found again by that, whatever is added beside it.
+    if stack.path == path and main != [chosen]:
+        options = checks.option("series", series, len(offers)) | options
+    return replace(stack, options=options, notes=(*stack.notes, *notes))

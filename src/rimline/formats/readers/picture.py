@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.PngImagePlugin import PngImageFile
 
 from rimline.formats.readers import checks
 from rimline.formats.readers.upright import upright, upright_shape
@@ -37,7 +38,7 @@ def _open(path: Path) -> Image.Image:
         return Image.open(path, formats=_FORMATS)
     except Image.DecompressionBombError:
         raise checks.Unreadable(checks.TOO_LARGE) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise checks.Unreadable("is damaged, or is not PNG, JPEG, WebP, BMP or GIF") from None
 
 
@@ -48,7 +49,7 @@ def _orientation(image: Image.Image) -> object:
 
 def _stored_mode(image: Image.Image) -> str:
     """A PNG's mode before Pillow cuts 16-bit samples to 8, such as "RGB;16B"."""
-    return str(getattr(image, "tile")[0].args) if image.format == "PNG" else image.mode  # noqa: B009
+    return str(image.tile[0].args) if isinstance(image, PngImageFile) else image.mode
 
 
 def _is_grey(image: Image.Image) -> bool:
@@ -69,5 +70,5 @@ def _load(path: Path) -> Pixels:
         pixels = np.empty((height, width) if grey else (height, width, 3), np.uint8)
         for top in range(0, height, _BAND_ROWS):  # all at once would hold two more copies
             band = image.crop((0, top, width, min(top + _BAND_ROWS, height)))
-            pixels[top : top + _BAND_ROWS] = band.convert("L" if grey else "RGB")
+            pixels[top : top + _BAND_ROWS] = np.asarray(band.convert("L" if grey else "RGB"))
     return upright(pixels, orientation)

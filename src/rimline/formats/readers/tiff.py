@@ -134,14 +134,16 @@ def _slices(
 
     across, outer = _roles(axes)
     moment = checks.choose_time(path, time, _time_points(series))
-    fixed = dict(zip(outer, np.unravel_index(moment, [sizes[at] for at in outer]), strict=True))
+    fixed: dict[int | None, Any] = dict(
+        zip(outer, np.unravel_index(moment, [sizes[at] for at in outer]), strict=True)
+    )
     count = 1 if across is None else checks.counted(sizes[across], "slices")
     kept = [axis for at, axis in enumerate(axes) if at != across and at not in outer]
     # ImageJ's palette is only for display.
     palette = page.colormap if plain and page.photometric == PHOTOMETRIC.PALETTE else None
 
     def load(number: int) -> Pixels:
-        picks: dict[int | None, Any] = {**fixed, across: number}
+        picks = {**fixed, across: number}
         block = _fetch(path, series, tuple(picks.get(at, slice(None)) for at in range(len(axes))))
         block = np.moveaxis(block, (kept.index("Y"), kept.index("X")), (0, 1))
         if "S" in kept:
