@@ -42,7 +42,8 @@ class Densities:
     def _bins(self, values: Values) -> NDArray[np.intp]:
         along = np.moveaxis((values - self._centre) @ self._axes, -1, 0)
         shares = np.array([np.interp(a, *r) for a, r in zip(along, self._ranks, strict=True)])
-        return np.ravel_multi_index(tuple((shares * self._shape[0]).astype(np.intp)), self._shape)
+        cells = (shares * self._shape[0]).astype(np.intp)
+        return np.asarray(np.ravel_multi_index(tuple(cells), self._shape))
 
     def _density(self, sample: Values) -> NDArray[np.float64]:
         cells = int(np.prod(self._shape))

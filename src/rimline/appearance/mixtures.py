@@ -165,4 +165,4 @@ def _merged_means(weights: Numbers, means: Values, variances: Values) -> Values:
     i, j = divmod(int(gaps.argmin()), len(gaps))
     merged = means.copy()
     merged[i] = (weights[i] * means[i] + weights[j] * means[j]) / (weights[i] + weights[j])
-    return merged[np.arange(len(means)) != j]
+    return np.delete(merged, j, axis=0)

@@ -10,6 +10,7 @@ import warnings
 from cyclopts import App
 
 from rimline.cli.edit import edit
+from rimline.cli.evaluate import evaluate
 from rimline.cli.export import export
 from rimline.cli.import_ import import_
 from rimline.cli.info import info
@@ -22,6 +23,7 @@ app.command(trace)
 app.default(edit)
 app.command(export)
 app.command(import_)
+app.command(evaluate)
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ def joined(stretches: Sequence[Stretch], *, closed: bool) -> Outline:
     if len(stretches[0].points) == 1:
         return Outline(stretches[0].points, closed=closed, anchors=[0])
     # Each stretch leaves its end to the next. An open outline's last has no next.
-    stops: list[int | None] = [-1] * (len(stretches) - 1) + [-1 if closed else None]
+    stops = [*[-1] * (len(stretches) - 1), -1 if closed else None]
     parts = list(zip(stretches, stops, strict=True))
     confidences = [s.confidence[:stop] for s, stop in parts if s.confidence is not None]
     anchors = np.cumsum([0, *(len(s.points) - 1 for s in stretches)])

@@ -29,7 +29,9 @@ from rimline.tracing.published.frame import out_to_frame
 _TILE = 48  # px
 _STRIP = np.arange(2, 6)  # px from an accepted path to the pixels that are learnt from
 _GUESS = 5  # px either way from a first click, along which its two sides are guessed
-_REGION = 3  # px from a step to the far side of its two regions
+# A step's two regions are longer than wide, or they could not tell its direction from the next.
+_LENGTH, _WIDTH = 5, 1.5  # px
+_MARGIN = 3  # px from a step's first pixel to the farthest pixel of a region
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Settings:
     sharpness: float  # the power to which a step's mean confidence is raised
 
 
-SETTINGS = {True: Settings(1.0, 8.0), False: Settings(1.0, 8.0)}  # by `normalise`
+SETTINGS = {True: Settings(0.5, 10), False: Settings(2, 20)}  # by `normalise`
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ class CriterionLead:
 
     def _step_costs(self, clockwise: bool, left: int, top: int) -> NDArray[np.float32]:
         """-log P(O | step) for one tile, with the inside on the right if `clockwise`."""
-        x, y = (np.arange(edge - _REGION, edge + _TILE + _REGION) for edge in (left, top))
+        x, y = (np.arange(edge - _MARGIN, edge + _TILE + _MARGIN) for edge in (left, top))
         inside = self._inside((x[0], y[0], x[-1] + 1, y[-1] + 1))
         outside = 1 - inside
         rows, columns = self._image.shape[:2]
@@ -114,23 +116,23 @@ class CriterionLead:
         # Only marks say for sure which side is outside; without them the frame may be on either.
         inside[beyond], outside[beyond] = not self._knows_inside, 1
         on_right, on_left = (inside, outside) if clockwise else (outside, inside)
-        sums = [
-            correlate(on_right, _region(step, 1)) + correlate(on_left, _region(step, -1))
-            for step in STEPS
-        ]
-        confidence = np.stack(sums, axis=-1)[_REGION:-_REGION, _REGION:-_REGION] / 2
+        sums = [correlate(on_right, r) + correlate(on_left, other) for r, other in _REGIONS]
+        confidence = np.stack(sums, axis=-1)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] / 2
         costs = -self._settings.sharpness * np.log(np.clip(confidence, 1e-3, 1), dtype=np.float32)
         return np.asarray(costs)
 
 
 def _region(step: NDArray[np.integer], hand: int) -> NDArray[np.float64]:
     """Weights that average the pixels to the right (1) or left (-1) of a step from the centre."""
-    y, x = np.mgrid[-_REGION : _REGION + 1, -_REGION : _REGION + 1]
+    y, x = np.mgrid[-_MARGIN : _MARGIN + 1, -_MARGIN : _MARGIN + 1]
     length = np.hypot(*step)
     along = (x * step[0] + y * step[1]) / length
     across = hand * (y * step[0] - x * step[1]) / length
-    region = (along >= 0) & (along <= length + 0.01) & (across > 0) & (across <= _REGION - 0.5)
+    region = (abs(along - length / 2) <= _LENGTH / 2) & (across > 0) & (across <= _WIDTH)
     return np.asarray(region / region.sum())
+
+
+_REGIONS = [(_region(step, 1), _region(step, -1)) for step in STEPS]
 
 
 def _turn_costs(stiffness: float) -> NDArray[np.float32]:

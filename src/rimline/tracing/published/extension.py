@@ -18,22 +18,22 @@ from rimline.appearance.strips import (
     values_at,
     values_in,
 )
-from rimline.curves import Points
+from rimline.curves import Points, signed_area
 from rimline.search import STEPS, Field, Rule, Search
 
-_NARROWEST, _WIDEST = 2, 8  # px, for a strip
+_NARROWEST, _WIDEST = 4, 12  # px, for a strip
 _OFFSETS = np.outer([-1, 1], np.arange(1, _WIDEST + 1)).ravel()
 _LEAST_LOG_RATIO = -1e4  # keeps a wild pixel from swamping the others in single precision
-_SHARPEST = 2
+_NO_DATA_INSIDE = -10  # log density, relative to the window's highest
 _Item = TypeVar("_Item", bound=np.generic)
 
 
 def _hands() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """Which neighbours lie left, then right, of a pixel: `[leaving, arriving, 16]`."""
+    """By `[leaving, arriving]`: which neighbours lie left, then right; and a bar on going back."""
     leaving, arriving, neighbour = np.ogrid[:8, :8, :8]
     place, behind = (neighbour - leaving) % 8, (arriving + 4 - leaving) % 8
     hands = np.concatenate([place > behind, (place > 0) & (place < behind)], axis=-1)
-    barred = np.where(np.abs(behind - 4) > _SHARPEST, -np.inf, 0)
+    barred = np.where(behind == 0, -np.inf, 0)
     return hands.astype(np.float32), barred.astype(np.float32)
 
 
@@ -64,7 +64,10 @@ def next_piece(image: Image, contour: Points, sides: Sides, steps: int) -> Point
     corner = (x - steps - 1, y - steps - 1)  # one more pixel gives the window's rim its neighbours
     size = 2 * steps + 3
     pixels = values_in(image, (*corner, corner[0] + size, corner[1] + size))
-    costs = _triple_costs(pixels, sides) + _walls(contour - corner, size)[:, None]
+    costs = (
+        _triple_costs(pixels, sides, signed_area(contour) >= 0)
+        + _walls(contour - corner, size)[:, None]
+    )
     table = np.zeros((size - 2, size - 2, 9, 8), np.float32)
     table[:, :, :8] = costs.T.reshape(size - 2, size - 2, 8, 8)
     field = Field.of(table.reshape(size - 2, size - 2, 72), origin=(x - steps, y - steps))
@@ -87,14 +90,15 @@ def steps_before_crossing(contour: Points, path: Points) -> int:
     return len(path) - 1
 
 
-def _triple_costs(pixels: Values, sides: Sides) -> NDArray[np.float32]:
+def _triple_costs(pixels: Values, sides: Sides, clockwise: bool) -> NDArray[np.float32]:
     """-log P(next pixel | this one and the one before), as `[leaving, arriving, pixel]`."""
     densities = np.stack([sides.left.log_density(pixels), sides.right.log_density(pixels)])
     missing = np.isnan(densities[0])
     densities = np.maximum(
         densities - densities[:, ~missing].max(initial=-np.inf), _LEAST_LOG_RATIO
     )
-    densities[:, missing] = 0
+    # What lies beyond the frame is outside, which is the side that the contour bends away from.
+    densities[:, missing] = [[0], [_NO_DATA_INSIDE]] if clockwise else [[_NO_DATA_INSIDE], [0]]
     around = _neighbours(densities.astype(np.float32)).reshape(16, -1)
     likelihood = (_HANDS.reshape(64, 16) @ around).reshape(8, 8, -1) + _BARRED
     likelihood += np.where(_neighbours(missing), np.float32(-np.inf), np.float32(0))[:, None]

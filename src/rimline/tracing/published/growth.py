@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit
@@ -81,11 +80,11 @@ class PublishedGrowth:
             return self
         start = len(self.contour) - 1
         straight = (*(j for j in self.joints if j[0] < start), (start, "straight"))
-        contour = np.concatenate([self.contour, stretch[1:]])
+        free = steps_before_crossing(self.contour, stretch)
+        contour = np.concatenate([self.contour, stretch[1 : free + 1]])
         grown = replace(self, contour=contour, joints=straight, is_waiting=False)
         if home := grown._come_home(start):
             return home
-        free = steps_before_crossing(self.contour, stretch)
         if free < len(stretch) - 1:  # the user's line wins, and the loop that it cuts off goes
             met = int(np.hypot(*(self.contour[:-1] - stretch[free + 1]).T).argmin())
             return self._cut_after(met)._joined_to(pixel, marks)
@@ -122,7 +121,7 @@ class PublishedGrowth:
                 break
             end = len(growth.contour) - 1
             growth = replace(growth, contour=np.concatenate([growth.contour, piece]))
-            if home := growth._come_home(end):
+            if home := growth._come_home(end + 1):
                 return home
             if self.self_teaching:
                 left, right, separability = best_strips(self.image, growth.contour[end:])
@@ -132,23 +131,24 @@ class PublishedGrowth:
         return growth
 
     def _come_home(self, since: int) -> PublishedGrowth | None:
-        """The closed contour, if it has been away and is back at its start after an index."""
+        """The closed contour, if it has been away and is back at its start from an index on."""
         away = np.hypot(*(self.contour - self.contour[0]).T)
-        for end in since + 1 + np.flatnonzero(away[since + 1 :] <= _HOME):
+        for end in since + np.flatnonzero(away[since:] <= _HOME):
             way = _line(self.contour[end], self.contour[0])
-            is_free = steps_before_crossing(self.contour[: end + 1], way) >= len(way) - 2
-            if away[:end].max() > 2 * _HOME and is_free:
-                ring = self.contour[: end + (len(way) > 1)]
-                return replace(self, contour=np.concatenate([ring, way[1:-1]]), is_closed=True)
+            is_free = steps_before_crossing(self.contour[1 : end + 1], way) == len(way) - 1
+            if away[: end + 1].max() > 2 * _HOME and is_free:
+                ring = np.concatenate([self.contour[: end + 1], way[1:-1]])
+                return replace(self, contour=ring, is_closed=True)
         return None
 
     def _outline(self, closed: bool) -> Outline:
         points = out_to_frame(self.image, self.contour)
         if self.is_closed:
             points = np.concatenate([points, points[:1]])
+        ends = [*(start for start, _ in self.joints[1:]), len(points) - 1]
         stretches = [
             Stretch(points[start : end + 1], kind, None)
-            for (start, kind), (end, _) in pairwise([*self.joints, (len(points) - 1, "")])
+            for (start, kind), end in zip(self.joints, ends, strict=True)
         ]
         if closed and not self.is_closed:
             stretches.append(Stretch.by_hand(points[[-1, 0]], "straight"))
