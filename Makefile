@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test
+.PHONY: run test check-page
 
 run: .venv/run.stamp
 	$(BIN)/rimline
 
-test: .venv/test.stamp
+test: .venv/test.stamp check-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
+
+check-page: .venv/test.stamp
+	scripts/find-test-tools.sh $(BIN)/python
+	npx --yes --package typescript@7.1.2 tsc
+	npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

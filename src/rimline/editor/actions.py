@@ -24,7 +24,7 @@ QUERIES: set[str] = set()
 
 
 def action(function: Function) -> Function:
-    hints = get_type_hints(function)
+    hints = get_type_hints(function, include_extras=True)
     fields: list[Any] = [
         (each.name, hints[each.name], *([] if each.default is each.empty else [each.default]))
         for each in list(inspect.signature(function).parameters.values())[1:]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import msgspec
@@ -32,18 +34,16 @@ class Conversation:
         """The reply to a message, whatever it holds. `None` asks for the opening scene."""
         reply: dict[str, Any] = {}
         name = None
-        try:
-            if message is not None:
+        if message is not None:
+            with _errors_into(reply):
                 request = msgspec.json.decode(message, type=Request)
                 reply["id"], name = request.id, request.action
                 reply["result"] = _plain(perform(self._editor, name, request.args))
-        except (RimlineError, OSError, msgspec.DecodeError) as error:
-            reply["error"] = str(error)
-        except Exception as error:  # a fault of ours must not end the session
-            logging.getLogger(__name__).exception("%s failed", name)
-            reply["error"] = f"rimline failed ({error!r}); the terminal has the details"
+        if name not in QUERIES:
+            with _errors_into(reply):
+                reply |= self._changes()
         # This encoder, unlike msgspec's, can write a file name that is not Unicode.
-        return json.dumps(reply if name in QUERIES else reply | self._changes())
+        return json.dumps(reply)
 
     def _changes(self) -> dict[str, Any]:
         parts = _plain(self._scene.parts())
@@ -53,6 +53,17 @@ class Conversation:
         drop = [id for id in self._entries if id not in entries]
         self._parts, self._entries = parts, entries
         return {"changes": changes, "put": put, "drop": drop}
+
+
+@contextmanager
+def _errors_into(reply: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except (RimlineError, OSError, msgspec.DecodeError) as error:
+        reply["error"] = str(error)
+    except Exception as error:  # a fault of ours must not stop the editor
+        logging.getLogger(__name__).exception("the editor failed")
+        reply["error"] = f"rimline failed ({error!r}); the terminal has the details"
 
 
 def _plain(value: Any) -> Any:

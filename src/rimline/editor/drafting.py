@@ -20,7 +20,8 @@ def closes_wire(editor: Editor, cursor: Cursor) -> bool:
     draft = editor.draft
     if not draft or draft.tool != "wire" or not draft.outline:
         return False
-    gaps = cursor.gaps(draft.outline.points, editor.frame)
+    x, y = clamped(cursor.point, editor.frame)
+    gaps = Cursor((x, y), cursor.scale).gaps(draft.outline.points, editor.frame)
     return bool(gaps[0] <= TOUCH < gaps.max() / 2)
 
 

@@ -47,8 +47,9 @@ def hint(editor: Editor) -> str:
             return "Click on the object's boundary to start the wire."
         return "Click on the object's boundary. Two clicks give a whole outline."
     if draft.tool == "wire":
-        closing = " Click the first point to close it." * (len(draft.clicks) > 1)
-        return f"Move along the boundary, and click to fix the wire.{closing}"
+        if len(draft.clicks) > 1:
+            return "Click to fix the wire. Click the first point to close it."
+        return "Move along the boundary, and click to fix the wire."
     if draft.outline is None:
         return "Click a second point on the same boundary."
     return "Where it is wrong, click on the true boundary. Then accept it."

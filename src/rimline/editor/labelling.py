@@ -12,15 +12,16 @@ from rimline.editor.state import Editor
 
 @action
 def use_label(editor: Editor, name: str) -> None:
-    """Draw with this label from now on, the unfinished outline included."""
-    editor.label = editor.project.label(name).name
+    """Draw with this label from now on. A grown outline keeps its own; a wire in hand changes."""
+    if editor.project.label(name).name != editor.label:
+        put_draft_aside(editor)
+    editor.label = name
     if draft := editor.project.draft:
         editor.project.draft = replace(draft, label=name)
 
 
 @action
 def add_label(editor: Editor) -> None:
-    put_draft_aside(editor)
     names = (f"label {number}" for number in count(len(editor.project.labels) + 1))
     name = next(name for name in names if not editor.project.has_label(name))
     use_label(editor, editor.project.add_label(name).name)

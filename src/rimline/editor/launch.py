@@ -17,8 +17,8 @@ from rimline.tracing.warming import warm_up
 
 
 def serve(project: Project, *, port: int = 0, browser: bool = True) -> None:
-    editor, token = Editor(project), new_token()
-    app = Guard(Server(editor).app(f"/{token}"), token)
+    server, token = Server(Editor(project)), new_token()
+    app = Guard(server.app(f"/{token}"), token)
     # The socket listens from here on, so a browser that comes early waits and is not refused.
     listener = socket.create_server(("127.0.0.1", port))
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -29,7 +29,7 @@ def serve(project: Project, *, port: int = 0, browser: bool = True) -> None:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     else:
         app.invitation = None
-    threading.Thread(target=warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up_after, args=[server.image_sent], daemon=True).start()
     config = uvicorn.Config(
         app,
         log_level="warning",
@@ -42,3 +42,9 @@ def serve(project: Project, *, port: int = 0, browser: bool = True) -> None:
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+
+
+def _warm_up_after(image_sent: threading.Event) -> None:
+    """Compiling holds Python's lock, so the first image goes ahead of it."""
+    image_sent.wait(timeout=2)
+    warm_up()

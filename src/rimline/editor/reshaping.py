@@ -53,7 +53,7 @@ def target_of(editor: Editor, cursor: Cursor) -> Target:
 def click_on_outline(editor: Editor, cursor: Cursor) -> None:
     target = target_of(editor, cursor)
     entry, number = target.entry, target.anchor
-    if entry and target.kind == "line":
+    if entry and target.spot is not None and target.kind == "line":
         _reshape(
             editor, add_anchor(editor.image, entry.outline, clamped(target.spot, editor.frame))
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import mimetypes
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,6 +34,7 @@ class Server:
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
+        self.image_sent = threading.Event()
         self._tab: WebSocket | None = None
         self._turn = asyncio.Lock()
 
@@ -72,6 +74,7 @@ class Server:
         if place.pop("key") != self.editor.key:
             raise RimlineError("that image is no longer open")
         values = display.tile(self.editor.stack, **place)
+        self.image_sent.set()
         layout = json.dumps({"shape": values.shape, "bytes": values.itemsize == 1})
         return Response(values.tobytes(), headers={"Tile": layout}, media_type=_BINARY)
 

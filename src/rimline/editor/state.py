@@ -114,7 +114,7 @@ class Editor:
         return Work.of(self.project) != self._saved
 
     def select(self, entry: Entry | None, anchor: int | None = None) -> None:
-        self.selected, self.anchor = entry and entry.id, anchor
+        self.selected, self.anchor = entry.id if entry else None, anchor
 
     def tidy(self) -> None:
         """Let go of a label or a selection that has gone, as after an undo."""

@@ -79,8 +79,9 @@ class Summaries:
 def _totals(measured: list[Measurement]) -> list[str]:
     areas = [each.area for each in measured if each.area is not None]
     lengths = [each.length for each in measured if each.area is None]
+    unit = measured[0].unit if measured else ""
     return [
-        f"{len(sizes)} {noun}{'s' * (len(sizes) > 1)}, {_number(sum(sizes))} {measured[0].unit}{power}"
+        f"{len(sizes)} {noun}{'s' * (len(sizes) > 1)}, {_number(sum(sizes))} {unit}{power}"
         for sizes, noun, power in [(areas, "object", "²"), (lengths, "line", "")]
         if sizes
     ]

@@ -2,7 +2,7 @@
 /** @import {Point} from "./types.js" */
 import { act } from "./connection.js";
 import { dragContrast } from "./contrast.js";
-import { byId } from "./dom.js";
+import { all, byId } from "./dom.js";
 import { cursorAt, grab, hovering } from "./hover.js";
 import { BRUSH_RADIUS, marksInside } from "./overlay.js";
 import { paging, stepSlices } from "./slices.js";
@@ -87,7 +87,8 @@ export function dropGesture() {
 }
 
 stage.onpointerdown = (event) => {
-  if (!state.frame || gesture) return;
+  // A click that only closes a menu must not draw.
+  if (!state.frame || gesture || all(":popover-open").length) return;
   stage.setPointerCapture(event.pointerId);
   pointer.alt = event.altKey;
   const last = onStage(event);

@@ -5,6 +5,7 @@ import { dashesOf, pathOfShape, SIDE_COLORS } from "./picture.js";
 import { colorOf, on, pointer, shapes, state } from "./store.js";
 
 const DOUBT = "#ff7a45";
+const LIVE = "#3df5ff";
 const CLEAR = "#0000";
 export const BRUSH_RADIUS = 5;
 
@@ -43,14 +44,14 @@ function drawSelection() {
 
 function drawPointer() {
   const { at, hover, stroke } = pointer;
-  if (hover?.preview) pen.line([pathOf(hover.preview)], "#fff", 1.75);
+  if (hover?.preview) pen.line([pathOf(hover.preview)], LIVE, 2);
   if (hover?.spot) pen.dot(hover.spot, hover.target === "line" ? 4.5 : 8, CLEAR, "#fff");
   if (state.tool === "marks") {
     const color = marksInside() ? SIDE_COLORS.inside : SIDE_COLORS.outside;
     if (stroke) pen.brush(stroke, BRUSH_RADIUS, color);
     if (at) pen.dot(at, BRUSH_RADIUS, CLEAR, color);
   } else if (stroke) {
-    pen.line([pathOf([...(state.draft?.clicks.slice(-1) ?? []), ...stroke])], "#fff", 1.75);
+    pen.line([pathOf([...(state.draft?.clicks.slice(-1) ?? []), ...stroke])], LIVE, 2);
   }
 }
 
