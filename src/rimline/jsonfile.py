@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,6 +52,8 @@ def optional(record: Any, key: str, kind: type[T]) -> T | None:
     value = record.get(key)
     if kind is int and isinstance(value, float) and value.is_integer():
         value = int(value)
+    if kind is int and isinstance(value, str) and re.fullmatch("[0-9]{1,18}", value):
+        value = int(value)  # converters from XML and CSV leave sizes as text
     if value is not None and type(value) is not kind:
         raise RimlineError(f"{key!r} must be {_NAMES[kind]}, not {value!r:.40}")
     return value

@@ -4,6 +4,8 @@ from scenes import masks, project_on, series, square
 import rimline
 from rimline.cli import main
 
+pytestmark = pytest.mark.filterwarnings("ignore:Cyclopts application invoked")
+
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):

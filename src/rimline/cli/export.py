@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from rimline.errors import RimlineError
+
 if TYPE_CHECKING:
     from rimline.formats.exchange.exporting import Exported
 
@@ -51,6 +53,8 @@ def export(
 
     if project.exists() and not is_project(project) and project.suffix != ".json":
         project = Path(f"{project.resolve() if project.is_dir() else project}{SUFFIX}")
+    if not project.is_file():
+        raise RimlineError(f"there is no project at {project}")
     opened = rimline.open_project(project, image=image)
     for path in out:
         report(

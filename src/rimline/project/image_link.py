@@ -20,7 +20,7 @@ class ImageLink:
     def describe(self, folder: Path, used: list[int]) -> dict[str, Any]:
         """The `image` record of a project in `folder` that has work on the slices `used`."""
         stack = self.stack
-        record = {"path": stack.path and relative_path(stack.path, folder), **stack.options}
+        record = {"path": stack.path and _relative(stack.path, folder), **stack.options}
         if stack.format == "folder":
             return record | {"slices": [self._picture(index) for index in used]}
         # A few slices vouch for a volume, so that opening it does not have to load them all.
@@ -80,7 +80,7 @@ def linked_image(record: Any, folder: Path) -> tuple[Path | None, dict[str, int]
     )
 
 
-def relative_path(path: Path, folder: Path) -> str:
+def _relative(path: Path, folder: Path) -> str:
     # The image's own name is not resolved: a link's target may have another suffix.
     path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     same_drive = path.anchor == folder.anchor

@@ -1,6 +1,8 @@
 """Whole jobs, users' text, and what an export may replace."""
 
+import base64
 import csv
+import io
 import json
 import zipfile
 from xml.etree import ElementTree
@@ -151,9 +153,12 @@ def test_an_overlay_draws_the_outline_on_the_picture(tmp_path):
     assert np.array_equal(overlay[10:], project.stack[0][10:])
 
 
-def test_labelme_refers_to_its_picture(project, tmp_path):
-    path = rimline.export(project, tmp_path / "out" / "a.labelme.json").path
-    assert json.loads(path.read_text())["imagePath"] == "../photo.png"
+def test_labelme_carries_its_picture(project, tmp_path):
+    record = json.loads(rimline.export(project, tmp_path / "a.labelme.json").path.read_text())
+    assert record["imagePath"] == "photo.png"
+    assert np.array_equal(
+        Image.open(io.BytesIO(base64.b64decode(record["imageData"]))), project.stack[0]
+    )
 
 
 def test_another_file_is_replaced_only_when_asked(project, tmp_path):

@@ -87,7 +87,7 @@ def test_labelme_shapes(stack, tmp_path):
     ]
     project = Project(stack)
     path = saved(tmp_path, {"shapes": [shape | {"label": "a"} for shape in shapes]})
-    assert "'point'" in rimline.import_outlines(project, path).notes[0]
+    assert "points were left out" in rimline.import_outlines(project, path).notes[0]
     assert pixel_counts(project) == [12, 80, 16, 5]
     assert masks(project)[0, 2, 25]
 
@@ -147,6 +147,21 @@ def test_importing_twice_does_not_cancel_and_is_one_undo_step(stack, tmp_path, n
     assert [each.name for each in project.labels] == ["a"]
 
 
+def test_masks_that_overlap_under_one_label_do_not_cancel(stack, tmp_path):
+    for n in (0, 1):
+        rimline.export(project_on(stack.path, [square(n, 0, 4)]), tmp_path / "masks" / f"{n}.png")
+    out = rimline.export(imported(stack, tmp_path / "masks"), tmp_path / "both.png").path
+    assert np.sum(Image.open(out)) == 20
+
+
+def test_a_folder_in_which_labelme_files_lie_among_their_pictures(tmp_path):
+    for side, name in enumerate("ab", 2):
+        project = project_on(picture(tmp_path / "set" / f"{name}.png"), [square(1, 1, side)])
+        rimline.export(project, tmp_path / "set" / f"{name}.json", format="labelme")
+    assert pixel_counts(imported(rimline.read(tmp_path / "set"), tmp_path / "set")) == [4, 9]
+    assert pixel_counts(imported(project.stack, tmp_path / "set")) == [9]
+
+
 def test_refusals_name_the_file_and_the_cause(stack, tmp_path):
     def refused(path, cause, stack=stack):
         with pytest.raises(RimlineError, match=f"{path.name}.*{cause}"):
@@ -157,7 +172,12 @@ def test_refusals_name_the_file_and_the_cause(stack, tmp_path):
     refused(saved(tmp_path, coco(triangle, name="third.jpg")), "other images")
     refused(saved(tmp_path, coco([[90, 90, 99, 90, 99, 99]])), "outside the image")
     refused(saved(tmp_path, {"a": 1}), "not COCO")
+    refused(saved(tmp_path, coco(triangle, size=("9", "9"))), "made for 9 x 9")
+    refused(saved(tmp_path, {"type": "polygon"}), "'polygon' is not")
+    refused(saved(tmp_path, {"shapes": [{"shape_type": "blob", "points": [[1, 1]]}]}), "'blob'")
     refused(stack.path, "the image itself")
+    large = [picture(tmp_path / f"{seed}.png", (200, 200), seed) for seed in (1, 2)]
+    refused(large[0], "not a label image", rimline.read(large[1]))
     refused(tmp_path / "none.png", "no such file")
     Image.fromarray(np.full(SHAPE, 0.7, "f4")).save(tmp_path / "chance.tif")
     refused(tmp_path / "chance.tif", "threshold")

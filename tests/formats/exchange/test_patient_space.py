@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from copy import deepcopy
 
 import highdicom
 import nibabel
@@ -73,12 +74,42 @@ def test_a_cropped_and_reoriented_mask_is_placed_by_position(project, tmp_path, 
 
 
 def test_a_gapped_series_has_no_grid_but_goes_through_dicom(tmp_path):
-    project = project_on(series(tmp_path / "ct", (0, 2.4, 7.2, 9.6)), [square(7, 3, 4)], slice=2)
+    project = project_on(series(tmp_path / "ct", (0, 9, 9.5, 20)), [square(7, 3, 4)], slice=2)
     with pytest.raises(RimlineError, match="evenly spaced"):
         rimline.export(project, tmp_path / "mask.nii")
     for name in ("a.seg.dcm", "a.rtstruct.dcm"):
         rimline.export(project, tmp_path / name)
         assert np.array_equal(masks(imported(project.stack, tmp_path / name)), masks(project))
+
+
+@pytest.mark.parametrize("name", ["a.seg.dcm", "a.rtstruct.dcm"])
+def test_the_frames_of_an_enhanced_file_are_referred_to(tmp_path, name):
+    images = [pydicom.dcmread(file) for file in sorted(series(tmp_path / "ct").iterdir())]
+    enhanced = deepcopy(images[0])
+    enhanced.SOPClassUID = pydicom.uid.EnhancedCTImageStorage
+    enhanced.set_pixel_data(np.array([each.pixel_array for each in images]), "MONOCHROME2", 16)
+    shared, own = pydicom.Dataset(), [pydicom.Dataset() for _ in images]
+    shared.PixelMeasuresSequence = highdicom.PixelMeasuresSequence(SPACING[::-1], 1.2)
+    shared.PlaneOrientationSequence = highdicom.PlaneOrientationSequence(
+        "PATIENT", enhanced.ImageOrientationPatient
+    )
+    for frame, image in zip(own, images, strict=True):
+        frame.PlanePositionSequence = highdicom.PlanePositionSequence(
+            "PATIENT", image.ImagePositionPatient
+        )
+    enhanced.SharedFunctionalGroupsSequence, enhanced.PerFrameFunctionalGroupsSequence = (
+        [shared],
+        own,
+    )
+    del enhanced.ImagePositionPatient, enhanced.ImageOrientationPatient, enhanced.PixelSpacing
+    enhanced.save_as(tmp_path / "enhanced.dcm")
+    project = project_on(tmp_path / "enhanced.dcm", [square(7, 3, 4)], slice=1)
+    project.add(square(1, 1, 2), slice=3)
+    rimline.export(project, tmp_path / name)
+    assert np.array_equal(masks(imported(project.stack, tmp_path / name)), masks(project))
+    dataset = pydicom.dcmread(tmp_path / name)
+    frames = {e.value for e in dataset.iterall() if e.keyword == "ReferencedFrameNumber"}
+    assert {project.stack.slices[i].frame + 1 for i in (1, 3)} <= frames
 
 
 def test_a_tilted_series_is_not_straightened(tmp_path):

@@ -63,7 +63,7 @@ def _annotation(job: Job, region: Region) -> dict[str, Any] | None:
 
 def _corners(ring: Points) -> Points:
     steps = np.roll(ring, -1, axis=0) - ring
-    return ring[(steps != np.roll(steps, 1, axis=0)).any(axis=1)]
+    return ring[np.flatnonzero((steps != np.roll(steps, 1, axis=0)).any(axis=1))]
 
 
 def _runs(inside: Mask, left: int, top: int, size: tuple[int, int]) -> list[int]:

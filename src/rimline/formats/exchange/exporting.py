@@ -10,10 +10,13 @@ from tempfile import TemporaryDirectory
 
 from rimline.atomic import move_into_place
 from rimline.errors import RimlineError
-from rimline.formats.exchange.job import Job, SliceNames
+from rimline.formats.exchange.job import Job, SliceNames, worded
 from rimline.formats.exchange.table import FORMATS, Format, format_ending, format_named
 from rimline.project import SUFFIX, Entry, Project, is_project
 from rimline.stack import Stack
+
+_LABEL_IMAGES = ("png", "tiff", "nifti", "nrrd")
+_LONGEST_KEY = 20  # labels; label images hold no names, so the export lists them
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ def export(
     entries = _entries(project, chosen, slice, label, notes)
     if slice is None and chosen.file_per_slice(stack):
         suffix, path = Path(chosen.suffix).suffix or chosen.suffix, path.with_suffix("")
+        if suffix in (".png", ".tif") and stack.path and path.resolve() == stack.path.resolve():
+            raise RimlineError(f"files in {path} would be part of the image: choose another name")
         # Every slice's name is claimed, so that no file of an earlier export stays among these.
         claimed = [path / (stem + suffix) for stem in SliceNames(stack).stems]
         jobs = [Job(project, range(i, i + 1), {i: entries[i]}, claimed[i], notes) for i in entries]
@@ -60,7 +65,9 @@ def export(
             stale.unlink(missing_ok=True)
     except OSError as error:
         raise RimlineError(f"cannot write {path}: {error.strerror or error}") from error
-    return Exported(path, files, [f"{note} ({count})" for note, count in notes.items()])
+    if chosen.name in _LABEL_IMAGES and 1 < len(project.labels) <= _LONGEST_KEY:
+        notes["values: " + ", ".join(f"{each.value} is {each.name}" for each in project.labels)] = 1
+    return Exported(path, files, worded(notes))
 
 
 def _format_for(path: Path, name: str | None) -> Format:

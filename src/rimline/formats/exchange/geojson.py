@@ -81,6 +81,8 @@ def _objects(geometry: Any, source: Source) -> Iterator[list[Outline]]:
         for part in required(geometry, "geometries", list):
             yield from _objects(part, source)
         return
+    if kind.removeprefix("Multi") not in ("Point", "LineString", "Polygon"):
+        raise RimlineError(f"{kind!r:.30} is not one of GeoJSON's types")
     coordinates = required(geometry, "coordinates", list)
     parts = coordinates if kind.startswith("Multi") else [coordinates]
     if kind in ("Polygon", "MultiPolygon"):
@@ -89,4 +91,4 @@ def _objects(geometry: Any, source: Source) -> Iterator[list[Outline]]:
     elif kind in ("LineString", "MultiLineString"):
         yield from ([Outline(points(part) - CORNER_SHIFT, closed=False)] for part in parts)
     else:
-        source.notes[f"geometries of type {kind!r:.30} were left out"] += 1
+        source.notes["points were left out"] += 1

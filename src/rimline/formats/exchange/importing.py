@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -12,17 +12,18 @@ from pathlib import Path
 import shapely
 
 from rimline.errors import RimlineError
-from rimline.formats.exchange.job import Found, SliceNames, Source
+from rimline.formats.exchange.job import Found, SliceNames, Source, worded
 from rimline.formats.exchange.table import Format, format_ending, format_named
 from rimline.formats.readers import read
 from rimline.jsonfile import naming, parse
 from rimline.polygons import even_odd
-from rimline.project import DEFAULT_LABEL, SUFFIX, Entry, Project
+from rimline.project import DEFAULT_LABEL, Entry, Project, is_project
 from rimline.project.records import LARGEST_LABEL_VALUE
 from rimline.project.regions import label_shape
 from rimline.stack import Stack
 
 MOST_LABELS = 10_000
+_PICTURES = (".png", ".tif", ".tiff")
 _MARGIN = 1.0  # px; an outline that merely touches the frame from outside still counts
 
 
@@ -62,7 +63,7 @@ def import_outlines(
         project.check_slice(slice)
     names, notes = SliceNames(stack), Counter[str]()
     labels: dict[str, list[Found]] = {}
-    for file in _files(path):
+    for file in _files(path, names):
         with naming(file):
             for found in _read(Source(file, names, slice, notes)):
                 project.check_slice(found.slice)
@@ -75,26 +76,30 @@ def import_outlines(
         if not labels:
             raise RimlineError("; ".join(["it holds no outlines on this image", *notes]))
         if label is not None:
-            # What were different labels may overlap, so each stays an object of its own.
-            whole = len(labels) > 1
             every = (found for founds in labels.values() for found in founds)
-            labels = {label: [Found(f.slice, f.outlines, whole=f.whole or whole) for f in every]}
+            labels = {label: [replace(found, colour=None, value=None) for found in every]}
         if len(labels) > MOST_LABELS:
             raise RimlineError(f"it has over {MOST_LABELS:,} labels: give them one with --label")
         entries = _add(project, labels, notes)
-    return Imported(entries, [f"{note} ({times})" for note, times in notes.items()])
+    return Imported(entries, worded(notes))
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path, names: SliceNames) -> list[Path]:
     if not path.exists():
         raise RimlineError(f"{path}: no such file or folder")
     if not path.is_dir():
         return [path]
-    return [
+    own = {file.resolve() for file in names.stack.files}
+    files = [
         file
         for file in sorted(path.iterdir())
-        if not file.name.startswith(".") and not file.name.endswith(SUFFIX) and _by_name(file)
+        if file.is_file() and _by_name(file) and not file.name.startswith(".")
+        if file.resolve() not in own and not is_project(file)
     ]
+    if len(names.stack) == 1:  # the folder may serve many images, of which this is one
+        files = [file for file in files if names.find(file.name) == 0] or files
+    # Pictures that lie among annotations are what was annotated, not masks.
+    return [file for file in files if file.suffix.lower() not in _PICTURES] or files
 
 
 def _by_name(path: Path) -> Format | None:
@@ -157,8 +162,10 @@ def _add(project: Project, labels: dict[str, list[Found]], notes: Counter[str]) 
             project.add_label(
                 name, founds[0].colour, value if 0 < value <= LARGEST_LABEL_VALUE else None
             )
+        # Two masks that now share a label and a slice may overlap, so each stays an object.
+        sharing = Counter(found.slice for found in founds)
         for found in founds:
-            if found.whole:
+            if found.whole or sharing[found.slice] > 1:
                 entries += project.add_object(found.outlines, label=name, slice=found.slice)
             else:
                 entries += [project.add(o, label=name, slice=found.slice) for o in found.outlines]

@@ -134,6 +134,10 @@ class SliceNames:
         return next((self._places[each] for each in candidates if each in self._places), None)
 
 
+def worded(notes: Counter[str]) -> list[str]:
+    return [note + f" ({count:,})" * (count > 1) for note, count in notes.items()]
+
+
 def hex_colour(rgb: object) -> str | None:
     """`#rrggbb` for three numbers from 0 to 255. Anything else is no colour: it is cosmetic."""
     if isinstance(rgb, list) and len(rgb) >= 3 and all(n in range(256) for n in rgb[:3]):

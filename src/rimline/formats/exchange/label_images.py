@@ -15,7 +15,8 @@ from rimline.formats.exchange.patient import SliceFinder
 from rimline.outline import Outline, outlines_of
 from rimline.stack import Pixels, Plane, SourceGrid, Stack
 
-_MOST_CORNERS = 500_000  # of pixel patches on one slice; more means a photograph or noise
+# Pixels unlike both the one above and the one to the left: more means a picture or noise.
+_CORNER_SHARE, _CORNER_LIMITS = 0.1, (10_000, 500_000)
 
 
 def voxel_grid(stack: Stack) -> SourceGrid:
@@ -100,9 +101,11 @@ def _found_in(image: Pixels, index: int, colour: bool) -> Iterator[Found]:
     if not len(values):
         return
     inner = image[1:, 1:]
-    if np.count_nonzero((inner != image[:-1, 1:]) & (inner != image[1:, :-1])) > _MOST_CORNERS:
+    corners = np.count_nonzero((inner != image[:-1, 1:]) & (inner != image[1:, :-1]))
+    if corners > np.clip(_CORNER_SHARE * image.size, *_CORNER_LIMITS):
         raise RimlineError("it looks like a picture or noise, not a label image")
-    ranks = np.searchsorted(values, image, side="right")
+    ranks = np.zeros(image.shape, np.min_scalar_type(len(values)))
+    ranks[image != 0] = np.searchsorted(values, image[image != 0]) + 1
     for value, box in zip(values, ndimage.find_objects(ranks), strict=True):
         corner = (box[1].start, box[0].start)
         outlines = [Outline(each.points + corner) for each in outlines_of(image[box] == value)]

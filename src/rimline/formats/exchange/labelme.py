@@ -18,7 +18,6 @@ from rimline.formats.exchange.job import CORNER_SHIFT, Found, Job, Source
 from rimline.jsonfile import optional, parse, points, required, write_json
 from rimline.outline import Outline, outlines_of
 from rimline.polygons import keyholed, loops_of, rings_by_polygon, united
-from rimline.project.image_link import relative_path
 
 
 def write(job: Job, path: Path) -> None:
@@ -36,21 +35,19 @@ def write(job: Job, path: Path) -> None:
                 }
             )
     rows, columns = map(int, job.stack.slices[job.slices[0]].shape)
-    record = {"version": "5.0.1", "flags": {}, "shapes": shapes, **_image(job)}
+    record: dict[str, Any] = {"version": "5.0.1", "flags": {}, "shapes": shapes, **_image(job)}
     write_json(path, record | {"imageHeight": rows, "imageWidth": columns})
 
 
-def _image(job: Job) -> dict[str, str | None]:
-    """A picture is referred to. LabelMe cannot open a slice of a volume, so that is embedded."""
+def _image(job: Job) -> dict[str, str]:
+    """The picture goes into the file, as in LabelMe's own, so that it opens from any folder."""
     index = job.slices[0]
-    file = job.stack.slices[index].file
-    if file and job.stack.format in ("picture", "folder"):
-        folder = job.destination.parent.resolve()
-        return {"imagePath": relative_path(file, folder), "imageData": None}
-    png = io.BytesIO()
-    Image.fromarray(displayed(job.stack, index)).save(png, "PNG")
-    data = base64.b64encode(png.getvalue()).decode()
-    return {"imagePath": f"slice_{index:04}.png", "imageData": data}
+    is_picture = job.stack.format in ("picture", "folder")
+    name = job.stack.slices[index].name if is_picture else f"slice_{index:04}.png"
+    kind = "JPEG" if name.lower().endswith((".jpg", ".jpeg")) else "PNG"
+    encoded = io.BytesIO()
+    Image.fromarray(displayed(job.stack, index)).save(encoded, kind, quality=95, compress_level=3)
+    return {"imagePath": name, "imageData": base64.b64encode(encoded.getvalue()).decode()}
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -78,9 +75,11 @@ def _outlines(shape: dict[str, Any], source: Source) -> list[Outline]:
         return [Outline(at, closed=False)]
     if kind in ("polygon", "oriented_rectangle") or (kind == "rectangle" and len(at) == 4):
         return loops_of(at)
-    if kind not in ("rectangle", "circle", "mask"):
-        source.notes[f"shapes of type {kind!r:.30} were left out"] += 1
+    if kind in ("point", "points"):
+        source.notes["points were left out"] += 1
         return []
+    if kind not in ("rectangle", "circle", "mask"):
+        raise RimlineError(f"{kind!r:.30} is not one of LabelMe's shape types")
     if len(at) != 2:
         raise RimlineError(f"a {kind} needs two points, not {len(at)}")
     if kind == "rectangle":
@@ -93,4 +92,4 @@ def _outlines(shape: dict[str, Any], source: Source) -> list[Outline]:
         io.BytesIO(base64.b64decode(required(shape, "mask", str))), formats=["PNG"]
     )
     corner = np.floor(at[0] + CORNER_SHIFT)
-    return [Outline(each.points + corner) for each in outlines_of(picture.convert("L"))]
+    return [Outline(each.points + corner) for each in outlines_of(np.array(picture.convert("L")))]

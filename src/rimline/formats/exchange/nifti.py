@@ -32,7 +32,7 @@ def write(job: Job, path: Path) -> None:
 
 def _header(job: Job) -> Any:
     stack, grid = job.stack, voxel_grid(job.stack)
-    kind = nibabel.Nifti2Header if max(grid.shape) > _LONGEST_AXIS else nibabel.Nifti1Header
+    kind: Any = nibabel.Nifti2Header if max(grid.shape) > _LONGEST_AXIS else nibabel.Nifti1Header
     header: Any = kind(endianness="<")
     header.set_data_dtype(job.label_type)
     header.set_data_shape(grid.shape)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 UTF8 = "ISO_IR 192"
 SERIES_NUMBER = 900  # after the scanner's own series
-_OFF_PLANE = 0.25  # of a slice's depth; planning systems round positions coarsely
+_OFF_PLANE = 0.25  # of the way to the nearest slice; planning systems round positions coarsely
 _STEPS = 4096  # a pixel's worth; rounding to these undoes the noise of a trip through millimetres
 _LONGEST_NAME = 64
 # These must be present even if empty, and anonymisers often remove them.
@@ -67,7 +67,11 @@ class SliceFinder:
             raise RimlineError("it is placed in patient space, and the image has no position there")
         self._normals = np.array([plane.normal for plane in self._planes])
         self._levels = np.array([plane.origin @ plane.normal for plane in self._planes])
-        self._reach = _OFF_PLANE * np.array(stack.depths or [1.0] * len(stack))
+        gaps = np.full(len(stack), stack.slices[0].thickness or 1.0)
+        if stack.positions and len(stack) > 1:
+            steps = np.diff(stack.positions, prepend=-np.inf, append=np.inf)
+            gaps = np.minimum(steps[:-1], steps[1:])
+        self._reach = _OFF_PLANE * gaps
 
     def locate(self, millimetres: NDArray[np.float64]) -> tuple[int, Points]:
         """The slice, and the points' pixel positions on it."""

@@ -36,10 +36,10 @@ def write(job: Job, path: Path) -> None:
     for index, entries in job.entries.items():
         plane = stack.slices[index].plane
         assert plane is not None
-        for label in dict.fromkeys(entry.label for entry in entries):
-            contours.setdefault(label, []).extend(
+        for name in dict.fromkeys(entry.label for entry in entries):
+            contours.setdefault(name, []).extend(
                 _contour(kind, points, plane, images[index])
-                for kind, points in _curves([each for each in entries if each.label == label])
+                for kind, points in _curves([each for each in entries if each.label == name])
             )
     dataset = _structure_set(source, images)
     for label in job.labels:
