@@ -131,6 +131,16 @@ def test_a_reload_a_second_tab_and_a_killed_server_lose_nothing(start, context, 
     tab.wait_for_image()
     assert tab.read(work) == before
 
+    tab.page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        WebSocket.prototype.send = function () { WebSocket.prototype.send = send; this.close(); };
+    }""")
+    with tab.page.expect_websocket():  # the connection drops, and the page makes a new one
+        tab.page.keyboard.press("Backspace")
+    expect(tab.page.locator("#away")).to_be_hidden()
+    tab.press("w")
+    assert tab.read(work) == before
+
     second = Tab(context.new_page(), server.address)
     expect(tab.page.get_by_text("Open in another tab")).to_be_visible()
     tab.button("Edit here")

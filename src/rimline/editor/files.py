@@ -13,7 +13,7 @@ from uuid import UUID
 import rimline
 from rimline.editor.actions import action
 from rimline.editor.drafting import put_draft_aside
-from rimline.editor.home import made, shortened
+from rimline.editor.home import kept_place, made, shortened
 from rimline.editor.opening import project_at, sample_project
 from rimline.editor.state import Choice, Editor
 from rimline.errors import ChoiceNeeded, RimlineError
@@ -30,13 +30,13 @@ def open_sample(editor: Editor, name: str) -> None:
 @action
 def open_upload(editor: Editor, batch: UUID) -> None:
     """Open files from the page. Their copy is kept, because the project must find them again."""
-    _check_saved(editor)
-    arrived, kept = editor.uploads.folder(batch), editor.uploads.kept_place(batch)
-    items = [kept / item.name for item in arrived.iterdir()]
+    with editor.uploads.taken(batch) as arrived:
+        _check_saved(editor)
+        kept = kept_place(arrived)
+        items = [kept / item.name for item in arrived.iterdir()]
+        if new := not kept.exists():
+            arrived.rename(kept)
     main = [item for item in items if item.name.endswith((SUFFIX, ".nhdr"))] or items
-    new = not kept.exists()
-    if new:
-        arrived.rename(kept)
     try:
         _open(editor, main[0] if len(main) == 1 else kept, {})
     except RimlineError as error:
@@ -62,12 +62,14 @@ def import_upload(editor: Editor, batch: UUID, here: bool = False) -> str:
         project.entries() or project.draft
     ):
         project.remove_label(DEFAULT_LABEL)  # unused, and in the way of the file's own values
-    files = sorted(editor.uploads.folder(batch).iterdir())
-    try:
-        slice = editor.slice if here else None
-        imports = [rimline.import_outlines(project, file, slice=slice) for file in files]
-    except RimlineError as error:
-        raise _for_the_page(error, editor.uploads.folder(batch)) from error
+    with editor.uploads.taken(batch) as arrived:
+        try:
+            imports = [
+                rimline.import_outlines(project, file, slice=editor.slice if here else None)
+                for file in sorted(arrived.iterdir())
+            ]
+        except RimlineError as error:
+            raise _for_the_page(error, arrived) from error
     entries = [entry for each in imports for entry in each.entries]
     nearest = min(entries, key=lambda entry: abs(entry.slice - editor.slice))
     editor.tool, editor.slice, editor.label = "edit", nearest.slice, nearest.label
@@ -80,9 +82,11 @@ def export(editor: Editor, format: str) -> dict[str, Any]:
     """Make a file for the page to download: a zip, if the format takes one for each slice."""
     chosen, project = format_named(format), editor.project
     put_draft_aside(editor)
-    stem = Path(editor.stack.path.resolve().name if editor.stack.path else "image").stem
+    # A DICOM file's or folder's name can identify a patient, so it is not passed on.
+    source = editor.stack.path if editor.stack.format != "dicom" else None
+    prefix = f"{source.resolve().stem.removesuffix('.nii')}-" if source else ""
     with TemporaryDirectory() as scratch:
-        path = Path(scratch, f"{stem.removesuffix('.nii')}-outlines{chosen.suffix}")
+        path = Path(scratch, f"{prefix}outlines{chosen.suffix}")
         done = rimline.export(project, path, format=chosen.name)
         file = done.path
         if file.is_dir():
@@ -108,7 +112,7 @@ def save_as(editor: Editor, path: str) -> str:
         target = target.with_name(target.name + SUFFIX)
     made(target.parent)
     editor.save(target)
-    return f"Saved in {shortened(target)}"
+    return f"Saved. To carry on another day, run: rimline {shortened(target)}"
 
 
 def _open(editor: Editor, path: Path, options: dict[str, int]) -> None:

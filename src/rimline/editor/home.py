@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from uuid import UUID
@@ -53,28 +56,38 @@ class Uploads:
         # Beside their final place, so that keeping a batch is one atomic rename.
         return tempfile.TemporaryDirectory(prefix=".incoming-", dir=made(home()))
 
-    def folder(self, batch: UUID) -> Path:
+    def _folder(self, batch: UUID) -> Path:
         return Path(self._scratch.name, batch.hex)
+
+    @contextmanager
+    def taken(self, batch: UUID) -> Iterator[Path]:
+        """A batch's folder. Whatever is still in it afterwards is removed."""
+        folder = self._folder(batch)
+        if not any(path.is_file() for path in folder.rglob("*")):
+            raise RimlineError("no files have arrived")
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def place(self, batch: UUID, name: str) -> Path:
         """Where to write one file of a batch. `name` may have folders in it."""
         # Windows' rules are the stricter: both slashes divide, and a name can hold a drive.
-        path, folder = PureWindowsPath(name), self.folder(batch)
+        path, folder = PureWindowsPath(name), self._folder(batch)
         target = folder.joinpath(*path.parts)
         if path.anchor or ".." in path.parts or "\0" in name or folder not in target.parents:
             raise RimlineError(f"{name!r} is not a name within a folder")
         target.parent.mkdir(parents=True, exist_ok=True)
         return target
 
-    def kept_place(self, batch: UUID) -> Path:
-        """A lasting place named after a batch's contents: the same files find their work again."""
-        folder, digest = self.folder(batch), hashlib.sha256()
-        files = sorted(path for path in folder.rglob("*") if path.is_file())
-        if not files:
-            raise RimlineError("no files have arrived")
-        for path in files:
-            with path.open("rb") as file:
-                digest.update(os.fsencode(path.relative_to(folder)))
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        name = Path(files[0].relative_to(folder).parts[0]).stem[:40]
-        return home() / f"{name}-{digest.hexdigest()[:8]}"
+
+def kept_place(folder: Path) -> Path:
+    """A lasting place named after a folder's contents: the same files find their work again."""
+    digest = hashlib.sha256()
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(os.fsencode(path.relative_to(folder)))
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    name = Path(files[0].relative_to(folder).parts[0]).stem[:40]
+    return home() / f"{name}-{digest.hexdigest()[:8]}"
