@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rimline.curves import looped
+from rimline.errors import RimlineError
 from rimline.formats.exchange.job import CORNER_SHIFT, Found, Job, Source, hex_colour
 from rimline.jsonfile import optional, parse, points, required, write_json
 from rimline.outline import Outline

@@ -11,6 +11,7 @@ import numpy as np
 import pydicom
 from highdicom.base import SOPClass
 from pydicom import Dataset, uid
+from pydicom.charset import default_encoding
 from pydicom.dataelem import RawDataElement
 from pydicom.tag import Tag
 
@@ -86,7 +87,7 @@ def _contour(kind: str, points: Points, plane: Plane, image: Dataset) -> Dataset
     text = "\\".join(map("{:.10g}".format, numbers)).encode()
     text += b" " * (len(text) % 2)
     contour[_CONTOUR_DATA] = RawDataElement(_CONTOUR_DATA, "DS", len(text), text, 0, True, True)
-    contour.set_original_encoding(True, True, contour._character_set)
+    contour.set_original_encoding(True, True, default_encoding)
     return contour
 
 
