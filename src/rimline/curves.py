@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -33,3 +35,11 @@ def signed_area(points: Points) -> float:
     """The ring's area: positive when it runs clockwise on screen, with y downwards."""
     x, y = (points - points[0]).T
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
+
+
+def left_normals(points: Points, reach: int = 2, *, closed: bool = False) -> Points:
+    """Unit vectors to the left of travel, as seen on screen, from `reach` points either way."""
+    mode: Literal["wrap", "clip"] = "wrap" if closed else "clip"
+    index = np.arange(len(points))
+    dx, dy = (points.take(index + reach, 0, mode=mode) - points.take(index - reach, 0, mode=mode)).T
+    return np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None]

@@ -1,0 +1,1 @@
+"""Trains the scorer that ships in the wheel. See docs/training.md."""

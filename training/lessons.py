@@ -1,0 +1,146 @@
+"""Turns a scene into what a user might have told the scorer, and the answer that it should give."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numba import njit
+from scipy.ndimage import binary_fill_holes, gaussian_filter1d
+from skimage.measure import find_contours, label
+
+from rimline.appearance.scorer import Clues
+from rimline.appearance.sides import Sides
+from rimline.appearance.view import View
+from rimline.curves import left_normals, resample, signed_area
+from training.paints import log_uniform
+
+WINDOW = 128
+
+
+@dataclass
+class Subject:
+    view: View
+    cover: np.ndarray  # 0 to 255
+    ring: np.ndarray  # 1 px apart, with the inside on its left
+
+
+def subjects_of(image, covers):
+    """The largest visible piece of each object, with its holes filled."""
+    view = View(image, np.array(image.shape[1::-1]) / 2)
+    for cover in covers:
+        pieces = label(cover > 0.5, connectivity=1)
+        sizes = np.bincount(pieces.ravel(), minlength=2)[1:]
+        if sizes.max() < 150:
+            continue
+        inside = binary_fill_holes(pieces == 1 + sizes.argmax())
+        cover = np.where(inside == (cover > 0.5), cover, inside)
+        ring = max(find_contours(np.pad(cover, 1), 0.5), key=len)[:, ::-1] - 1
+        ring = resample(ring if signed_area(ring) < 0 else ring[::-1])[:-1]
+        yield Subject(view, (255 * cover.clip(0, 1)).astype(np.uint8), ring)
+
+
+def _wobble(rng, count, size, length):
+    knots = rng.normal(0, size, int(count / length) + 2)
+    knots[-1] = knots[0]
+    return np.interp(np.linspace(0, len(knots) - 1, count), np.arange(len(knots)), knots)[:, None]
+
+
+def _clicked(rng, points):
+    return points + rng.normal(0, rng.choice([0.3, 0.5, 1.2]), points.shape)
+
+
+def _first_click(rng, view, ring):
+    click = _clicked(rng, ring[:1])
+    clues = Clues(view, Sides.around(view, click[0]), click, left_is_inside=True)
+    return clues, ring[0] + rng.normal(0, 5, 2)
+
+
+def _wire(rng, view, ring):
+    """The path so far ends at ring[-1]; the window lies somewhere ahead."""
+    share = log_uniform(rng, 0.01, 0.2) if rng.random() < 0.35 else rng.uniform(0.1, 0.9)
+    count = max(9, int(share * len(ring)))
+    path = ring[-count:] + left_normals(ring[-count:]) * _wobble(rng, count, rng.uniform(0, 1), 15)
+    normals = left_normals(path)
+    trust = 1 + 3 * np.exp(-np.arange(count)[::-1] / 60)
+    clicks = _clicked(rng, path[[0, -1, *rng.integers(0, count, count // 100)]])
+    ahead = int(rng.exponential(70)) % (len(ring) - count)
+    clues = Clues(view, Sides.beside(view, path, normals, trust), clicks, path, normals)
+    if count < 25:  # a guess at the boundary round a first click, and no more than that
+        clues = replace(
+            clues, clicks=_clicked(rng, path[[count // 2]]), path=path[:0], normals=normals[:0]
+        )
+    return clues, ring[ahead] + rng.normal(0, 18, 2)
+
+
+def _grower(rng, view, ring):
+    """Scattered clicks, joined by stretches of which some cut corners or leak."""
+    places = np.unique([0, *rng.integers(0, len(ring), rng.integers(1, 3 + len(ring) // 80))])
+    guess, trust, mistrust = ring.copy(), np.ones(len(ring)), rng.uniform(0.05, 0.6)
+    for start, stop in zip(places, [*places[1:], len(ring)], strict=True):
+        if stop - start > 30 and rng.random() < 0.4:
+            start, stop = (
+                start + rng.integers(5, (stop - start) // 2),
+                stop - rng.integers(5, (stop - start) // 2),
+            )
+            chord = np.linspace(ring[start], ring[stop], stop - start)
+            bulge = np.sin(np.linspace(0, np.pi, stop - start))[:, None] * rng.normal(0, 0.2)
+            guess[start:stop] = chord + bulge * (stop - start) * left_normals(chord)
+            trust[start:stop] = mistrust
+    gaps = np.abs(np.arange(len(ring)) - np.append(places, len(ring))[:, None]).min(axis=0)
+    trust *= rng.choice([0.02, 0.3, 1]) + 2 * np.exp(-gaps / 12)
+    sides = Sides.beside(view, guess, left_normals(guess, closed=True), trust)
+    rough = (guess,) if rng.random() < 0.25 else ()
+    clues = Clues(view, sides, _clicked(rng, ring[places]), rough=rough, left_is_inside=True)
+    return clues, ring[rng.integers(len(ring))] + rng.normal(0, 18, 2)
+
+
+def _rough_mask(rng, view, ring):
+    """A mask that is nearly right, with sides learnt from itself or from a neighbouring slice."""
+    error = log_uniform(rng, 1, 7)
+    rough = gaussian_filter1d(ring, rng.uniform(1, 4 + 2 * error), axis=0, mode="wrap")
+    swelling = _wobble(rng, len(ring), error, rng.uniform(30, 150)) + rng.normal(0, 2)
+    swelling += _wobble(rng, len(ring), rng.uniform(0, 1.5), 7)
+    rough = rough + left_normals(rough, 8, closed=True) * swelling + rng.normal(0, 1.7, 2)
+    teacher = rough if rng.random() < 0.6 else ring
+    normals = left_normals(teacher, 4, closed=True)
+    sides = Sides.beside(view, teacher, normals, np.ones(len(ring)), near=4.0)
+    clues = Clues(view, sides, rough=(rough,), left_is_inside=True)
+    return clues, ring[0] + rng.normal(0, 18, 2)
+
+
+def lesson(rng, subject):
+    """Inputs, and targets laid out as the network's outputs."""
+    situation = rng.choice([_first_click, _wire, _grower, _rough_mask], p=[0.04, 0.56, 0.23, 0.17])
+    ring = np.roll(subject.ring, rng.integers(len(subject.ring)), axis=0)
+    is_reversed = situation is _wire and rng.random() < 0.25
+    ring = np.ascontiguousarray(ring[::-1] if is_reversed else ring)
+    clues, centre = situation(rng, subject.view, ring)
+    if situation is _wire:
+        clues = replace(clues, left_is_inside=rng.random() < (0.04 if is_reversed else 0.67))
+    left, top = np.round(centre - WINDOW / 2).astype(int)
+
+    targets = np.zeros((13, WINDOW // 2, WINDOW // 2), np.float32)
+    _headings(ring - (left + 0.5, top + 0.5), left_normals(ring, closed=True), targets)
+    cover = np.zeros((WINDOW, WINDOW), np.float32)
+    part = subject.cover[max(top, 0) : max(top + WINDOW, 0), max(left, 0) : max(left + WINDOW, 0)]
+    cover[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part / 255
+    on_left = 1 - cover if is_reversed else cover
+    targets[8:12] = on_left[::2, ::2], on_left[::2, 1::2], on_left[1::2, ::2], on_left[1::2, 1::2]
+    targets[12] = not is_reversed
+    return clues.inputs(left, top, WINDOW, WINDOW), targets
+
+
+@njit(cache=True)
+def _headings(ring, normals, out):
+    """1 in a band along the boundary, in the directions near its own; fading to 0 outside."""
+    for n in range(len(ring)):
+        px, py = ring[n]
+        for y in range(max(0, int((py - 3) / 2)), min(out.shape[1], int((py + 3) / 2) + 1)):
+            for x in range(max(0, int((px - 3) / 2)), min(out.shape[2], int((px + 3) / 2) + 1)):
+                nearness = min(1.0, (3 - np.hypot(2 * x - px, 2 * y - py)) / 1.5)
+                for k in range(8):
+                    cosine = normals[n, 0] * np.sin(k * np.pi / 4) - normals[n, 1] * np.cos(
+                        k * np.pi / 4
+                    )
+                    out[k, y, x] = max(
+                        out[k, y, x], max(nearness, 0) * min(1.0, (cosine - 0.3) / 0.5)
+                    )

@@ -1,0 +1,87 @@
+"""The scorer's U-Net, and its way into the wheel."""
+
+import io
+
+import numpy as np
+import onnx
+import torch
+from torch import nn
+
+from rimline.appearance.scorer import INPUTS, OUTPUTS
+
+
+class Layer(nn.Module):
+    """Convolution, batch norm and ReLU. The kernel is kept as a matrix, which Muon needs."""
+
+    def __init__(self, inputs, outputs, size=3, stride=1):
+        super().__init__()
+        self.shape, self.stride = (outputs, size, size, inputs), stride
+        self.matrix = nn.Parameter(
+            torch.randn(outputs, inputs * size**2) / (inputs * size**2) ** 0.5
+        )
+        self.norm = nn.BatchNorm2d(outputs, momentum=0.02)
+
+    def forward(self, x):
+        kernel = self.matrix.view(self.shape).permute(0, 3, 1, 2)
+        x = nn.functional.conv2d(x, kernel, None, self.stride, self.shape[1] // 2)
+        return self.norm(x).relu_()
+
+
+class Residual(Layer):
+    def __init__(self, width):
+        super().__init__(width, width)
+
+    def forward(self, x):
+        return x + super().forward(x)
+
+
+class Scorer(nn.Module):
+    def __init__(self):
+        super().__init__()
+        a, b, c, d = 32, 48, 80, 112
+        self.down = nn.ModuleList(
+            [
+                Layer(INPUTS, a, size=1),
+                nn.Sequential(Layer(a, b, stride=2), Residual(b)),
+                nn.Sequential(Layer(b, c, stride=2), Residual(c)),
+                nn.Sequential(Layer(c, d, stride=2), Residual(d), Residual(d), Residual(d)),
+            ]
+        )
+        self.narrow = nn.ModuleList([nn.Conv2d(*widths, 1) for widths in ((d, c), (c, b), (b, a))])
+        self.up = nn.ModuleList([nn.Sequential(Residual(c), Residual(c)), Residual(b), Layer(a, a)])
+        self.head = nn.Conv2d(a, OUTPUTS, 1)
+        self.head.bias.data[:8] = -4.5
+
+    def forward(self, x):
+        skips = []
+        for stage in self.down:
+            x = stage(x)
+            skips.append(x)
+        for narrow, stage, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
+            x = stage(skip + nn.functional.interpolate(narrow(x), scale_factor=2.0))
+        return self.head(x)
+
+
+def export(network, path):
+    """Weights are stored as 16-bit floats, which halves the file, and are widened on loading."""
+    file = io.BytesIO()
+    torch.onnx.export(
+        network.eval(),
+        torch.zeros(1, INPUTS, 64, 64),
+        file,
+        input_names=["clues"],
+        output_names=["scores"],
+        dynamic_axes={name: {2: "rows", 3: "columns"} for name in ("clues", "scores")},
+        opset_version=17,
+        dynamo=False,
+    )
+    model = onnx.load_from_string(file.getvalue())
+    for weights in model.graph.initializer:
+        values, name = onnx.numpy_helper.to_array(weights), weights.name
+        if values.ndim == 4:
+            weights.CopyFrom(
+                onnx.numpy_helper.from_array(values.astype(np.float16), name + ".half")
+            )
+            widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
+    onnx.save(model, path)
