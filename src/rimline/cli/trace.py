@@ -138,6 +138,8 @@ def _traced(
             tracer.mark(points, inside=inside)
     for point in clicks:
         tracer.click(point)
+    if not wire and tracer.outline and not tracer.outline.closed:
+        print("note: the outline did not come round by itself; check it", file=sys.stderr)
     return tracer.close()
 
 

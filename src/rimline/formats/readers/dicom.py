@@ -107,7 +107,7 @@ def _describe(path: Path, frames: list[Frame]) -> str:
         f"{tags.text('Modality')} {title}".strip(),
         number and f"scanner's number {number}",
         tags.text("StudyDate"),
-        first.plane and first.plane.view,
+        first.plane.view if first.plane else None,
         f"{len(frames)} image{'s' * (len(frames) > 1)} of {first.shape[1]} x {first.shape[0]}",
         None if place == path else f"in {place.relative_to(path).as_posix()}",
     ]
