@@ -13,5 +13,6 @@ from .outline import outlines_of as outlines_of
 from .project import Project as Project
 from .stack import Stack as Stack
 from .tracing.grower import Grower as Grower
+from .tracing.rough.snapping import snap as snap
 from .tracing.warming import warm_up as warm_up
 from .tracing.wire import Wire as Wire

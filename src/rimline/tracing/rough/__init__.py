@@ -1,0 +1,1 @@
+"""From rough outlines to true ones: on one image, and from slice to slice."""

@@ -1,0 +1,111 @@
+"""Values in a band along some rings, kept in tiles, and the rings on which they change sign.
+
+Every ring here has points about 1 px apart, and the inside on its left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numba import njit
+from skimage.measure import find_contours
+
+from rimline.appearance.sides import Floats
+from rimline.curves import Points, looped, resample, signed_area
+from rimline.outline import Outline, mask_of
+from rimline.polygons import Shape, rings_of
+
+Rings = Sequence[Points]
+
+_LARGEST_TILE = 320  # px
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    columns: int
+    rows: int
+
+    @property
+    def corner(self) -> Points:
+        return np.array([self.left, self.top], np.float64)
+
+    def grown(self, margin: int) -> Box:
+        left, top, columns, rows = self
+        return Box(left - margin, top - margin, columns + 2 * margin, rows + 2 * margin)
+
+    def holds(self, points: Points) -> np.ndarray:
+        offsets = points - self.corner
+        return np.asarray(((offsets >= 0) & (offsets < (self.columns, self.rows))).all(axis=1))
+
+
+def evenly(ring: Points) -> Points:
+    return resample(looped(ring))[:-1]
+
+
+def rings_round(shape: Shape) -> list[Points]:
+    return [evenly(ring[::-1]) for ring in rings_of(shape)]
+
+
+def depth(rings: Rings, box: Box, reach: float) -> Floats:
+    """How far each pixel of a box is inside the rings, or outside if negative, up to `reach`."""
+    moved = [ring - box.corner for ring in rings]
+    squares = np.full((box.rows, box.columns), reach**2, np.float32)
+    for ring in moved:
+        _lower_to_squared_distances(ring, reach, squares)
+    distances = np.sqrt(squares)
+    return np.where(mask_of(map(Outline, moved), squares.shape), distances, -distances)
+
+
+def zero_rings(values: Callable[[Box], Floats], near: Rings, reach: float) -> list[Points]:
+    """The borders of where `values` are positive, which must lie within `reach` of `near`."""
+    if not near:
+        return []
+    tiles = {box: values(box) for box in _tiles(np.concatenate(near), reach + 2)}
+    pieces = []
+    for box, tile in tiles.items():
+        # A tile borrows its neighbours' first row and column, so that their pieces meet exactly.
+        wider = np.pad(tile, (0, 1), mode="edge")
+        for down, right in ((0, 1), (1, 0), (1, 1)):
+            step = box._replace(left=box.left + right * box.columns, top=box.top + down * box.rows)
+            if step in tiles:
+                edge = wider[down * box.rows :, right * box.columns :][: box.rows, : box.columns]
+                edge[:] = tiles[step][: edge.shape[0], : edge.shape[1]]
+        wider[np.abs(wider) < 1e-4] = -1e-4
+        for piece in find_contours(wider, 0, positive_orientation="high"):
+            pieces.append(shapely.LineString(piece[:, ::-1] + box.corner))
+    joined = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(pieces), directed=True))
+    return [shapely.get_coordinates(line)[:-1] for line in joined if line.is_closed]
+
+
+def area(rings: Iterable[Points]) -> float:
+    return -sum(map(signed_area, rings))
+
+
+def _tiles(points: Points, reach: float) -> list[Box]:
+    """Boxes of one size that cover all within `reach` of the points."""
+    first = np.floor(points.min(axis=0) - reach).astype(int)
+    extent = np.ceil(points.max(axis=0) + reach).astype(int) + 1 - first
+    size = np.ceil(extent / np.ceil(extent / _LARGEST_TILE)).astype(int)
+    corners = np.concatenate([points + way for way in product((-reach, reach), repeat=2)])
+    x, y = ((corners - first) // size).astype(int).T
+    places = np.divmod(np.unique(x * extent[1] + y), extent[1])
+    return [Box(*(first + size * place).tolist(), *size.tolist()) for place in np.transpose(places)]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _lower_to_squared_distances(ring: Points, reach: float, out: Floats) -> None:
+    rows, columns = out.shape
+    for px, py in ring:
+        first, stop = max(0, int(px - reach)), min(columns, int(px + reach) + 2)
+        if first >= stop:
+            continue
+        start = np.float32(first - px)
+        for y in range(max(0, int(py - reach)), min(rows, int(py + reach) + 2)):
+            rise, row = np.float32((y - py) ** 2), out[y, first:stop]
+            for x in range(len(row)):
+                row[x] = min(row[x], (start + np.float32(x)) ** 2 + rise)
