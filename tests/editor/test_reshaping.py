@@ -9,7 +9,7 @@ from rimline.editor import summaries
 from rimline.project import encoding
 from rimline.tracing.stretches import stretches_of
 
-from .acting import cursor, rim
+from .acting import cursor, disc, overlap, rim
 
 
 def label_image(user):
@@ -61,6 +61,17 @@ def test_anchors_and_outlines_are_added_and_deleted(user):
     assert user.outlines[0].clicks.tolist() == [[10, 10], [50, 10], [10, 50]]
     user.do("remove")
     assert not user.shapes and user.state["selection"] is None
+
+
+def test_a_rough_outline_snaps_to_the_image_in_one_step(user):
+    user.polygon(*(rim(degrees, 40) for degrees in range(0, 360, 30)))
+    rough = user.outlines
+    assert overlap(user.mask, disc()) < 0.87
+    user.do("select_next")
+    user.do("snap")
+    assert overlap(user.mask, disc()) > 0.92 and user.state["selection"]
+    user.do("undo")
+    assert user.outlines == rough
 
 
 def test_a_click_in_a_close_neighbour_selects_it(user):

@@ -60,7 +60,7 @@ def commands(editor: Editor) -> list[Command]:
     offered = []
     if selection:
         if selection.outline.closed:
-            offered.append(Command("cut_hole", "Cut a hole"))
+            offered += [Command("snap", "Snap to image", "S"), Command("cut_hole", "Cut a hole")]
         what = "outline" if editor.anchor is None else "anchor"
         return [*offered, Command("remove", f"Delete {what}", "Del")]
     if editor.tool == "marks" and editor.project.marks(editor.slice):

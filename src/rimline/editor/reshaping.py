@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+import rimline
 from rimline.curves import Points
 from rimline.editor.actions import action
 from rimline.editor.cursor import NEAR, TOUCH, Cursor, Place, clamped
@@ -15,6 +16,7 @@ from rimline.editor.navigating import use_tool
 from rimline.editor.state import Editor
 from rimline.outline import Outline
 from rimline.project import Entry
+from rimline.project.regions import regions_of
 from rimline.tracing.editing import add_anchor, delete_anchor, move_anchor
 
 
@@ -108,6 +110,24 @@ def cut_hole(editor: Editor) -> str | None:
         return None
     editor.label, editor.tool = editor.selection.label, "wire"
     return "Outline the hole, with Wire or Grow."
+
+
+@action
+def snap(editor: Editor) -> None:
+    """Move the selected object, with its holes, onto the boundary nearby."""
+    project, entry = editor.project, editor.selection
+    if entry is None or not entry.outline.closed:
+        return
+    layer = project.entries(slice=entry.slice, label=entry.label)
+    region = next(each for each in regions_of(layer) if entry in each.entries)
+    found = rimline.snap(editor.image, region.outlines)
+    for part in region.entries:
+        project.remove(part.id)
+    if region.entries[0].group is None:
+        parts = [project.add(each, label=entry.label, slice=entry.slice) for each in found]
+    else:
+        parts = project.add_object(found, label=entry.label, slice=entry.slice)
+    editor.select(max(parts, key=lambda part: part.outline.length))
 
 
 def _mended(editor: Editor, outline: Outline, point: Points) -> Outline:
