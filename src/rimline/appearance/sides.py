@@ -60,6 +60,20 @@ class Sides:
         colour = [*both[:, 1:3].mean(axis=0), (contrast[1] + contrast[2]) / 2 + noise]
         return cls((left, right), np.float32(levels), np.float32(colour), float(noise))
 
+    def swapped(self) -> Sides:
+        return Sides.of_samples(self.samples[1], self.samples[0])
+
+    def adding(self, left: Floats, right: Floats) -> Sides:
+        return Sides.of_samples(*map(np.concatenate, zip(self.samples, (left, right), strict=True)))
+
+    def leaning(self, samples: Floats) -> NDArray[np.float64]:
+        """For each sample, the log of how much nearer its colour is to the left than the right."""
+        left, right = (
+            np.abs(samples[:, None, :3] - side[:, :3]).sum(axis=2).min(axis=1) + self.noise
+            for side in self.samples
+        )
+        return np.log(right / left, dtype=np.float64)
+
     def describe(self, planes: Planes, left: int, top: int, out: Floats) -> None:
         """Fill `out`, `(CHANNELS, rows / 2, columns / 2)`, with how a window compares."""
         traits = _traits(planes)

@@ -70,6 +70,11 @@ class View:
         ]
         return self._planes(taps)
 
+    def brightness(self, pixels: NDArray[Any]) -> Planes:
+        """The first plane alone, for any `(rows, columns, channels)` of the image's pixels."""
+        plane: Planes = self._planes([pixels])[0]
+        return plane
+
     def _taps(self, positions: NDArray[Any], axis: int) -> list[NDArray[np.intp]]:
         """The image pixels averaged into each view pixel: two an axis at most, for speed."""
         shifts = (0.0,) if self.scale == 1 else (-self.scale / 4, self.scale / 4)
