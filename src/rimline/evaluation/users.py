@@ -96,6 +96,9 @@ def correcting_user(grower: OutlineTool, case: Case) -> Attempt:
     while len(clicks) < MOST_CLICKS and (outline := grower.outline):
         contour = outline.points
         last_click = int(nearest(np.array(clicks[-1:]), contour)[1][0])
+        was_home = place >= len(case.boundary) - 3 * case.tolerance
+        if outline.closed and was_home and last_click < len(contour) / 2:
+            break  # the last click closed the contour, and so lies beside its first points
         places, offsets = _follow(case, contour[last_click:], place)
         is_round = places[-1] >= len(case.boundary) - 3 * case.tolerance
         is_right = outline.closed and is_round and last_click + len(places) == len(contour)
