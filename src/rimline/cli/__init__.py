@@ -14,6 +14,8 @@ from rimline.cli.evaluate import evaluate
 from rimline.cli.export import export
 from rimline.cli.import_ import import_
 from rimline.cli.info import info
+from rimline.cli.propagate import propagate
+from rimline.cli.refine import refine
 from rimline.cli.trace import trace
 from rimline.errors import ChoiceNeeded, RimlineError
 
@@ -23,6 +25,8 @@ app.command(trace)
 app.default(edit)
 app.command(export)
 app.command(import_)
+app.command(propagate)
+app.command(refine)
 app.command(evaluate)
 
 

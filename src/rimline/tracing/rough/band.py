@@ -5,17 +5,17 @@ Every ring here has points about 1 px apart, and the inside on its left.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from contourpy import contour_generator
 from numba import njit
-from skimage.measure import find_contours
 
 from rimline.appearance.sides import Floats
-from rimline.curves import Points, looped, resample, signed_area
+from rimline.curves import Points, looped, resample
 from rimline.outline import Outline, mask_of
 from rimline.polygons import Shape, rings_of
 
@@ -29,6 +29,17 @@ class Box(NamedTuple):
     top: int
     columns: int
     rows: int
+
+    @classmethod
+    def round(cls, points: Points, margin: float = 0.0) -> Box:
+        first = np.floor(points.min(axis=0) - margin).astype(int)
+        stop = np.ceil(points.max(axis=0) + margin).astype(int) + 1
+        return cls(*first.tolist(), *(stop - first).tolist())
+
+    @property
+    def ends(self) -> Points:
+        """The first pixel and the last."""
+        return self.corner + np.array([(0, 0), (self.columns - 1, self.rows - 1)])
 
     @property
     def corner(self) -> Points:
@@ -63,8 +74,6 @@ def depth(rings: Rings, box: Box, reach: float) -> Floats:
 
 def zero_rings(values: Callable[[Box], Floats], near: Rings, reach: float) -> list[Points]:
     """The borders of where `values` are positive, which must lie within `reach` of `near`."""
-    if not near:
-        return []
     tiles = {box: values(box) for box in _tiles(np.concatenate(near), reach + 2)}
     pieces = []
     for box, tile in tiles.items():
@@ -75,21 +84,22 @@ def zero_rings(values: Callable[[Box], Floats], near: Rings, reach: float) -> li
             if step in tiles:
                 edge = wider[down * box.rows :, right * box.columns :][: box.rows, : box.columns]
                 edge[:] = tiles[step][: edge.shape[0], : edge.shape[1]]
-        wider[np.abs(wider) < 1e-4] = -1e-4
-        for piece in find_contours(wider, 0, positive_orientation="high"):
-            pieces.append(shapely.LineString(piece[:, ::-1] + box.corner))
+        pieces += map(shapely.LineString, zero_lines(wider, box))
     joined = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(pieces), directed=True))
     return [shapely.get_coordinates(line)[:-1] for line in joined if line.is_closed]
 
 
-def area(rings: Iterable[Points]) -> float:
-    return -sum(map(signed_area, rings))
+def zero_lines(values: Floats, box: Box) -> list[Points]:
+    """Where a box's values change sign. A line that closes repeats its first point."""
+    signed = np.where(np.abs(values) < 1e-4, -1e-4, values)  # or lines would meet in pixels
+    lines = contour_generator(z=signed, line_type="Separate").lines(0)
+    # Rounded, so that two tiles give the very same point where a line passes between them.
+    return [np.round(np.asarray(line)[::-1] + box.corner, 7) for line in lines]
 
 
 def _tiles(points: Points, reach: float) -> list[Box]:
     """Boxes of one size that cover all within `reach` of the points."""
-    first = np.floor(points.min(axis=0) - reach).astype(int)
-    extent = np.ceil(points.max(axis=0) + reach).astype(int) + 1 - first
+    first, extent = np.reshape(Box.round(points, reach), (2, 2))
     size = np.ceil(extent / np.ceil(extent / _LARGEST_TILE)).astype(int)
     corners = np.concatenate([points + way for way in product((-reach, reach), repeat=2)])
     x, y = ((corners - first) // size).astype(int).T

@@ -2,72 +2,116 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import shapely
+from scipy.ndimage import gaussian_filter
 
+from rimline.appearance.scale import natural_view, spanning
 from rimline.appearance.scorer import GRAIN, Clues
 from rimline.appearance.sides import Floats, Sides
+from rimline.appearance.strips import Image
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals, signed_area
 from rimline.outline import Outline
-from rimline.polygons import even_odd
+from rimline.polygons import Shape, even_odd, polygons_in
 from rimline.tracing.door import rounded
-from rimline.tracing.rough.band import Box, Rings, depth, evenly, rings_round, zero_rings
+from rimline.tracing.rough.band import Box, Rings, depth, rings_round, zero_rings
 
 REACH = 20.0  # view pixels that a boundary can move in one step
 _CONTEXT = 8  # px that the scorer sees round a tile
+_CALM_WIDTH, _CALM_SLOPE = 2.0, 1.0  # px, and log odds a pixel
 _SPECK = 6.0  # square px
+_PULL = 0.1  # log odds for each pixel from the rough rings, which decides where nothing shows
+
+
+def view_of(image: Image, outlines: Sequence[Outline]) -> View:
+    """The image at the scale of its detail beside the outlines, unless that would lose them."""
+    points = max(outlines, key=lambda outline: outline.length).points
+    points = np.clip(points, 0, np.array(image.shape[1::-1]) - 1)
+    views = [natural_view(image, points[len(points) * n // 3]) for n in range(3)]
+    middling = sorted(views, key=lambda view: view.scale)[1]
+    return spanning(middling, np.ptp(points, axis=0).min() / 2, 1, 1e6)
+
+
+def enclosed(image: Image, outlines: Iterable[Outline]) -> Shape:
+    return even_odd(outlines) & shapely.box(-0.5, -0.5, image.shape[1] - 0.5, image.shape[0] - 0.5)
 
 
 def rings_in(view: View, outlines: Iterable[Outline]) -> list[Points]:
     """What outlines enclose of the image, as rings in the view's pixels."""
-    rows, columns = view.image.shape[:2]
-    shape = even_odd(outlines) & shapely.box(-0.5, -0.5, columns - 0.5, rows - 0.5)
-    return rings_round(shapely.transform(shape, view.from_image))
+    return rings_round(shapely.transform(enclosed(view.image, outlines), view.from_image))
 
 
-def outlines_from(view: View, rings: Rings) -> list[Outline]:
-    limits = np.array(view.image.shape[1::-1]) - 0.5
-    return [Outline(rounded(np.clip(view.to_image(ring), -0.5, limits))) for ring in rings]
+def on_image(view: View, ring: Points) -> Points:
+    """A ring's points as an outline holds them."""
+    return rounded(np.clip(view.to_image(ring), -0.5, np.array(view.image.shape[1::-1]) - 0.5))
 
 
-def learn_sides(view: View, rings: Rings, box: Box) -> Sides:
-    """Inside and outside as they look beside the rings, within a box if the rings come there."""
+def on_frame(view: View, points: Points) -> np.ndarray:
+    """Which points are a boundary only because the image ends there."""
+    return np.asarray(((points < 0) | (points > np.subtract(view.size, 1))).any(axis=1))
+
+
+def learn_sides(view: View, rings: Rings, box: Box | None = None) -> Sides:
+    """Inside and outside as they look beside the rings: within a box, if the rings come there."""
     path = np.concatenate(rings)
     normals = np.concatenate([left_normals(ring, 4, closed=True) for ring in rings])
-    if (near := box.holds(path)).any():
+    if box and (near := box.holds(path)).any():
         path, normals = path[near], normals[near]
-    has_outside = Box(0, 0, *view.size).holds(path - 2 * normals)
-    return Sides.beside(view, path, normals, has_outside + 1e-6, near=4.0)
+    return Sides.beside(view, path, normals, ~on_frame(view, path) + 1e-6, near=4.0)
 
 
-def log_odds(view: View, sides: Sides, rough: Rings, box: Box) -> Floats:
-    """For each pixel of a box, that it is inside."""
-    left, top, columns, rows = box.grown(_CONTEXT)
-    clues = Clues(view, sides, rough=tuple(rough), left_is_inside=True)
-    scores = clues.score(left, top, columns + -columns % GRAIN, rows + -rows % GRAIN)
-    return scores.on_left[_CONTEXT:, _CONTEXT:][: box.rows, : box.columns]
+def step(
+    view: View,
+    rough: Rings,
+    sides: Callable[[Box], Sides],
+    is_sure: Callable[[Points], bool] = lambda place: True,
+) -> list[Points]:
+    """The true boundary near rough rings. `sides` gives the appearance to go by in a tile.
 
+    No piece or hole comes out of nowhere. One that the scorer does not see stays as it was, if
+    `is_sure` says so of a point in it.
+    """
 
-def step(view: View, rough: Rings) -> list[Points]:
     def values(box: Box) -> Floats:
+        left, top, columns, rows = box.grown(_CONTEXT)
+        clues = Clues(view, sides(box), rough=tuple(rough), left_is_inside=True)
+        scores = clues.score(left, top, columns + -columns % GRAIN, rows + -rows % GRAIN)
+        odds = _calmed(scores.on_left)[_CONTEXT:, _CONTEXT:][: box.rows, : box.columns]
         deep = depth(rough, box, REACH)
-        odds = log_odds(view, learn_sides(view, rough, box), rough, box)
-        return _framed(np.where(np.abs(deep) < REACH, odds, deep), box, view.size)
+        return framed(np.where(np.abs(deep) < REACH, odds + _PULL * deep, deep), box, view.size)
 
-    rings = zero_rings(values, rough, REACH)
-    return [evenly(ring) for ring in rings if abs(signed_area(ring)) > _SPECK]
+    if not rough:
+        return []
+    rings = [r for r in zero_rings(values, rough, REACH) if abs(signed_area(r)) > _SPECK]
+    before, after = (even_odd(map(Outline, each)) for each in (rough, rings))
+    world = shapely.box(*Box.round(np.concatenate(rough), 2 * REACH).ends.ravel())
+    lost = _only_in(before, after) + _only_in(world - before, world - after)
+    new = _only_in(after, before) + _only_in(world - after, world - before)
+    kept = [p for p in lost if is_sure(shapely.get_coordinates(p.point_on_surface()))]
+    return rings_round(after ^ shapely.union_all(kept + new) if kept or new else after)
 
 
-def _framed(values: Floats, box: Box, size: Sequence[int]) -> Floats:
+def _calmed(odds: Floats) -> Floats:
+    """Smoothed where they change slowly, for there the least noise makes a boundary ragged."""
+    smooth = gaussian_filter(odds, _CALM_WIDTH, truncate=2.5)
+    down, across = np.gradient(odds)
+    steepness = gaussian_filter(down**2 + across**2, 1, truncate=2) ** 2
+    return np.asarray(smooth + (odds - smooth) * steepness / (steepness + _CALM_SLOPE**4))
+
+
+def _only_in(shape: Shape, other: Shape) -> list[Shape]:
+    shapely.prepare(other)
+    return [part for part in polygons_in(shape) if not other.intersects(part)]
+
+
+def framed(values: Floats, box: Box, size: Sequence[int]) -> Floats:
     """Nothing beyond the image is inside, and a boundary runs exactly along its frame."""
-    x, y = box.left + np.arange(box.columns), box.top + np.arange(box.rows)
-    for axis, places, count in ((1, x, size[0]), (0, y, size[1])):
+    for lines, first, count in ((values.T, box.left, size[0]), (values, box.top, size[1])):
+        places = first + np.arange(len(lines))
         within = np.clip(places, 0, count - 1)
-        beyond = np.flatnonzero(within != places)
-        mirrored = np.clip(within[beyond] - places[0], 0, len(places) - 1)
-        lines = values.swapaxes(0, axis)
-        lines[beyond] = -np.abs(lines[mirrored])
+        beyond = within != places
+        lines[beyond] = -np.abs(lines[np.clip(within[beyond] - first, 0, len(lines) - 1)])
     return values

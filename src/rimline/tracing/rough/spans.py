@@ -1,0 +1,135 @@
+"""Filling one run of slices: between two key slices, or onwards from one."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from rimline.appearance.sides import Sides
+from rimline.appearance.view import View
+from rimline.curves import Points, left_normals
+from rimline.outline import Outline
+from rimline.polygons import even_odd, polygons_in
+from rimline.tracing.rough.band import Box, Rings, rings_round
+from rimline.tracing.rough.carrying import Carrier, Relief, blended, cell_for
+from rimline.tracing.rough.keys import Key, Slices, mixed
+from rimline.tracing.rough.step import on_frame, on_image, rings_in, step, view_of
+
+# A slice with its outlines, or None for a slice's worth of work that has not made any yet.
+Made = tuple[int, list[Outline]] | None
+
+LONGEST_BLEND = 64  # slices; it bounds both the memory and the drift of carrying alone
+_LEAST_LIKENESS = 0.4
+_DOUBTFUL = 5.0  # view px of disagreement at which the confidence is a half
+_DRIFT = 0.5  # view px of doubt that each slice away from the only key adds
+
+
+def fill_span(
+    slices: Slices, start: int, first: Sequence[Outline], stop: int, last: Sequence[Outline]
+) -> Iterator[Made]:
+    """The slices strictly between `start` and `stop`, either of which may have no outlines."""
+    if not first:
+        start, first, stop, last = stop, last, start, first
+    if not first or abs(stop - start) < 2:
+        return
+    view = view_of(slices.image(start), first)
+    near = Key(view, rings_in(view, first))
+    if not last:
+        yield from _follow(slices, near, near.rings, start, stop)
+        return
+    far = Key(slices.view(stop, view), rings_in(view, last))
+    excess = max(0, stop - start - LONGEST_BLEND) // 2
+    low, high = start + excess, stop - excess
+    below = yield from _follow(slices, near, near.rings, start, low + 1)
+    above = yield from _follow(slices, far, far.rings, stop, high - 1)
+    if below and above:
+        yield from _blend(slices, (near, far), (below, above), low, high)
+    elif below:
+        yield from _follow(slices, near, below, low, high)
+    elif above:
+        yield from _follow(slices, far, above, high, low)
+
+
+def _follow(
+    slices: Slices, key: Key, rings: Rings, start: int, stop: int
+) -> Generator[Made, None, Rings]:
+    """Each slice's result is the next one's rough outline. Returns the last, or none at the end."""
+    view, way = slices.view(start, key.view), 1 if stop > start else -1
+    for index in range(start + way, stop, way):
+        carrier = Carrier(Relief.of(view, rings, (), cell_for(rings)), view, key.sides)
+        view = slices.view(index, key.view)
+        relief = carrier.to(view)
+        rings = _still_there(step(view, relief.rings(view), key.sides_in, _never), view, [key])
+        if not rings:
+            break
+        drift = _DRIFT * abs(index - start)
+        yield index, [_outline(view, r, np.abs(relief.at(r)[0]) + drift) for r in rings]
+    return rings
+
+
+def _blend(
+    slices: Slices, keys: tuple[Key, Key], ends: tuple[Rings, Rings], start: int, stop: int
+) -> Iterator[Made]:
+    """Carry both ends' shapes to each slice, blend them, and step from there."""
+    cell, carriers = max(map(cell_for, ends)), []
+    for key, rings, index in zip(keys, ends, (start, stop), strict=True):
+        view = slices.view(index, key.view)
+        relief = Relief.of(view, rings, step(view, rings, key.sides_in), cell)
+        carriers.append(Carrier(relief, view, key.sides))
+    from_above = []
+    for index in range(stop - 1, start, -1):
+        from_above.append(carriers[1].to(slices.view(index, keys[0].view)))
+        yield None
+    for index in range(start + 1, stop):
+        view = slices.view(index, keys[0].view)
+        reliefs = carriers[0].to(view), from_above.pop()
+        yield index, _between(view, keys, reliefs, slices.share(index, start, stop))
+
+
+def _between(
+    view: View, keys: tuple[Key, Key], reliefs: Sequence[Relief], share: float
+) -> list[Outline]:
+    def sides(box: Box) -> Sides:
+        return mixed(keys[0].sides_in(box), keys[1].sides_in(box), share)
+
+    shares, gap = (1 - share, share), _gap(*reliefs)
+    if gap is not None:  # the object outran the motion; or else these are two objects
+        reliefs = reliefs[0].moved(share * gap), reliefs[1].moved((share - 1) * gap)
+    relief = blended(reliefs, shares)
+    rings = step(view, relief.rings(view), sides, partial(_agree, reliefs))
+    outlines = []
+    for ring in rings if gap is None else _still_there(rings, view, keys):
+        drawn = ring - relief.at(ring)[1][:, None] * left_normals(ring, 3, closed=True)
+        doubt = np.dot(shares, [np.abs(each.at(drawn)[0]) for each in reliefs])
+        outlines.append(_outline(view, np.where(on_frame(view, ring)[:, None], ring, drawn), doubt))
+    return outlines
+
+
+def _gap(first: Relief, second: Relief) -> Points | None:
+    """The cells from one shape to the other, if they hardly overlap."""
+    ours, theirs = first.inside, second.inside
+    shared = np.count_nonzero((first.planes[0] > 0) & (second.over(first.box).planes[0] > 0))
+    if shared >= min(len(ours), len(theirs)) / 4:
+        return None
+    return np.asarray(theirs.mean(axis=0) - ours.mean(axis=0))
+
+
+def _agree(reliefs: Sequence[Relief], place: Points) -> bool:
+    return bool(np.prod([relief.at(place)[0] for relief in reliefs]) > 0)
+
+
+def _never(place: Points) -> bool:
+    return False
+
+
+def _still_there(rings: Rings, view: View, keys: Sequence[Key]) -> list[Points]:
+    """The pieces that look like the object. The scorer alone would find something anywhere."""
+    pieces = map(rings_round, polygons_in(even_odd(map(Outline, rings))))
+    kept = (p for p in pieces if any(key.likeness(view, p) > _LEAST_LIKENESS for key in keys))
+    return [ring for piece in kept for ring in piece]
+
+
+def _outline(view: View, ring: Points, doubt: Points) -> Outline:
+    return Outline(on_image(view, ring), confidence=1 / (1 + (doubt / _DOUBTFUL) ** 2))
