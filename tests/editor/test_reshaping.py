@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rimline import Outline
+from rimline import Outline, outlines_of
 from rimline.editor import summaries
 from rimline.project import encoding
 from rimline.tracing.stretches import stretches_of
@@ -72,6 +72,27 @@ def test_a_rough_outline_snaps_to_the_image_in_one_step(user):
     assert overlap(user.mask, disc()) > 0.92 and user.state["selection"]
     user.do("undo")
     assert user.outlines == rough
+
+
+def test_a_click_beside_an_imported_outline_mends_it_there(user):
+    dented = disc()
+    dented[:, 108:] = False
+    user.project.add(outlines_of(dented)[0])
+    user.do("select_next")
+    assert user.hover(rim(0))["target"] == "near"
+    user.click(rim(0))
+    assert overlap(user.mask, disc()) > 0.97 > overlap(dented, disc())
+    assert (user.mask == dented)[:, :70].all()
+
+
+def test_doubts_are_shown_on_the_selected_outline_only(user):
+    points = [rim(degrees) for degrees in range(360)]
+    user.project.add(Outline(points, confidence=[1] * 80 + [0] * 21 + [1] * 259))
+    user.do("select_next")
+    assert user.state["doubts"]["next"] == pytest.approx(rim(90), abs=1)
+    assert len(user.state["doubts"]["stretches"]) == 1
+    user.do("cancel")
+    assert user.state["doubts"] == {"stretches": [], "next": None}
 
 
 def test_a_click_in_a_close_neighbour_selects_it(user):

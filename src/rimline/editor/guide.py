@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rimline.editor.state import Editor
+from rimline.tracing.confidence import next_click
 
 HOVER_HINTS = {
     "anchor": "Drag to move this anchor. Alt-click deletes it.",
@@ -52,6 +53,8 @@ def hint(editor: Editor) -> str:
         return "Move along the boundary, and click to fix the wire."
     if draft.outline is None:
         return "Click a second point on the same boundary."
+    if next_click(draft.outline):
+        return "Check the ringed place first. Where it is wrong, click on the true boundary."
     return "Where it is wrong, click on the true boundary. Then accept it."
 
 

@@ -17,7 +17,7 @@ from rimline.editor.state import Editor
 from rimline.outline import Outline
 from rimline.project import Entry
 from rimline.project.regions import regions_of
-from rimline.tracing.editing import add_anchor, delete_anchor, move_anchor
+from rimline.tracing.editing import add_anchor, delete_anchor, mend, move_anchor
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def click_on_outline(editor: Editor, cursor: Cursor) -> None:
             editor, add_anchor(editor.image, entry.outline, clamped(target.spot, editor.frame))
         )
     elif entry and target.kind == "near":
-        _reshape(editor, _mended(editor, entry.outline, clamped(cursor.point, editor.frame)))
+        _reshape(editor, mend(editor.image, entry.outline, clamped(cursor.point, editor.frame)))
     else:
         editor.select(entry, number)
         if cursor.alt and number is not None:
@@ -73,7 +73,7 @@ def dragged(editor: Editor, cursor: Cursor, to: Place) -> Outline | None:
     if target.entry is None or target.spot is None:
         return None
     if target.anchor is None:
-        return _mended(editor, target.entry.outline, place)
+        return mend(editor.image, target.entry.outline, place)
     return move_anchor(editor.image, target.entry.outline, target.anchor, place)
 
 
@@ -128,10 +128,6 @@ def snap(editor: Editor) -> None:
     else:
         parts = project.add_object(found, label=entry.label, slice=entry.slice)
     editor.select(max(parts, key=lambda part: part.outline.length))
-
-
-def _mended(editor: Editor, outline: Outline, point: Points) -> Outline:
-    return add_anchor(editor.image, outline, point)
 
 
 def _reshape(editor: Editor, outline: Outline) -> None:

@@ -19,6 +19,7 @@ from rimline.editor.summaries import Memo, Summaries
 from rimline.formats.exchange import FORMATS
 from rimline.outline import Outline
 from rimline.project import Entry
+from rimline.tracing.confidence import doubts, next_click
 
 Part = dict[str, Any]
 
@@ -40,6 +41,7 @@ class Scene:
         summaries = self._summaries.get(editor.key, lambda: Summaries(project))
         texts = summaries.of_labels(editor.slice)
         draft, selection, marks = editor.draft, editor.selection, project.marks(editor.slice)
+        reviewed = editor.under_review
         question = editor.choice and editor.choice.question
         return {
             "source": self._source.get(editor.key, self._describe_source),
@@ -73,7 +75,10 @@ class Scene:
                 "clicks": draft.clicks,
                 "curve": draft.outline and _curve(draft.outline),
             },
-            "doubts": {"stretches": [], "next": None},
+            "doubts": {
+                "stretches": doubts(reviewed) if reviewed else [],
+                "next": reviewed and next_click(reviewed),
+            },
             "marks": marks,
             "sides": self._sides.get((editor.key, draft, marks), self._tint_sides)
             if editor.settings.show_sides

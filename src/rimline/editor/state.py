@@ -15,6 +15,7 @@ from rimline.editor.settling import Settling
 from rimline.editor.shapes import Shapes
 from rimline.editor.tracers import Tracers
 from rimline.errors import ChoiceNeeded, RimlineError
+from rimline.outline import Outline
 from rimline.project import DEFAULT_LABEL, Draft, Entry, Label, Mark, Project
 from rimline.stack import Pixels, Slice
 from rimline.tracing.grower import DEFAULT_METHOD
@@ -104,6 +105,13 @@ class Editor:
     @property
     def selection(self) -> Entry | None:
         return None if self.selected is None else self.project.entry(self.selected)
+
+    @property
+    def under_review(self) -> Outline | None:
+        """The selected or the grown outline: the one that a click would correct."""
+        if self.selection:
+            return self.selection.outline
+        return self.draft.outline if self.draft and self.draft.tool == "grow" else None
 
     @property
     def shapes(self) -> Shapes:
