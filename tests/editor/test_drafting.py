@@ -83,11 +83,13 @@ def test_an_unfinished_outline_carries_on_exactly_after_a_restart(user, tool):
     assert user.state["draft"] == expected
 
 
-def test_marks_tint_the_sides_and_go_with_their_outline(user):
+@pytest.mark.parametrize("tool", ["grow", "wire"])
+def test_marks_tint_the_sides_and_go_with_their_outline(user, tool):
+    user.do("use_tool", tool=tool)
     user.do("configure", settings={"show_sides": True})
     user.do("mark", points=[[80, 64]], inside=True, radius=4)
     user.do("mark", points=[[-9, 5], [30, 5]], inside=False, radius=4)
-    user.click(rim(0), rim(20))
+    user.click(rim(0), rim(20), rim(140), rim(260))
     assert user.state["sides"] and len(user.state["marks"]) == 2
     user.do("accept")
     assert user.state["sides"] is None and not user.state["marks"]

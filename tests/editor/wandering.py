@@ -85,6 +85,6 @@ def _check(user):
         id: shape["points"] for id, shape in user.shapes.items()
     }
     for entry in shown:
-        points = entry.outline.points
+        points = entry.outline.clicks  # a bent freehand stretch may swing out of the frame
         assert (points >= -0.5).all() and (points <= np.array(SHAPE[::-1]) - 0.5).all()
         assert np.diff(entry.outline.polyline, axis=0).any(axis=1).all(), "a point is repeated"

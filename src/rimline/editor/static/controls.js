@@ -20,6 +20,11 @@ on(["history"], () => {
   field("redo").disabled = !state.history.redo;
 });
 
+on(["source", "labels", "selection"], () => {
+  // It gives way when the side panel needs the room.
+  byId("welcome").hidden = !state.source.sample || state.labels.length > 1 || !!state.selection;
+});
+
 on(["commands"], () => {
   const buttons = state.commands.map(({ action, text, key, primary }) =>
     make(
@@ -34,7 +39,6 @@ on(["commands"], () => {
 
 on(["source"], () => {
   byId("name").textContent = state.source.name;
-  byId("welcome").hidden = !state.source.sample;
   for (const [name, variants] of Object.entries(state.source.variants)) {
     all(`select[name=${name}]`)[0].replaceChildren(...variants.map((text) => new Option(text)));
   }

@@ -4,7 +4,6 @@ import { Pen, pathOf } from "./pen.js";
 import { dashesOf, pathOfShape, SIDE_COLORS } from "./picture.js";
 import { colorOf, on, pointer, shapes, state } from "./store.js";
 
-const DOUBT = "#ff7a45";
 const LIVE = "#3df5ff";
 const CLEAR = "#0000";
 export const BRUSH_RADIUS = 5;
@@ -26,8 +25,8 @@ function drawDraft() {
 function drawDoubts() {
   const stretches = state.doubts.stretches.map((points) => pathOf(points));
   pen.line(stretches, "#222", 2);
-  pen.line(stretches, DOUBT, 2.5, [1, 5]);
-  if (state.doubts.next) pen.dot(state.doubts.next, 10, `${DOUBT}30`, DOUBT);
+  pen.line(stretches, "#fff", 2.5, [1, 5]);
+  if (state.doubts.next) pen.dot(state.doubts.next, 11, `${LIVE}40`, LIVE);
 }
 
 function drawSelection() {
