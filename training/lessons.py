@@ -48,6 +48,18 @@ def _clicked(rng, points):
     return points + rng.normal(0, rng.choice([0.3, 0.5, 1.2]), points.shape)
 
 
+def _astray(rng):
+    """A window's centre from the boundary. Tiles fall anywhere, and some miss it altogether."""
+    return rng.uniform(-1, 1, 2) * (48 if rng.random() < 0.85 else 110)
+
+
+def _likely_anchor(rng, ring):
+    """People click where a wire fails, which is often at a tip or in a notch."""
+    chord = np.hypot(*(np.roll(ring, 7, axis=0) - np.roll(ring, -7, axis=0)).T)
+    weights = 1 + 8 * np.clip(1 - chord / 12, 0, 1)
+    return rng.choice(len(ring), p=weights / weights.sum()) + rng.integers(-3, 4)
+
+
 def _first_click(rng, view, ring):
     click = _clicked(rng, ring[:1])
     clues = Clues(view, Sides.around(view, click[0]), click, left_is_inside=True)
@@ -62,13 +74,13 @@ def _wire(rng, view, ring):
     normals = left_normals(path)
     trust = 1 + 3 * np.exp(-np.arange(count)[::-1] / 60)
     clicks = _clicked(rng, path[[0, -1, *rng.integers(0, count, count // 100)]])
-    ahead = int(rng.exponential(70)) % (len(ring) - count)
+    ahead = int(rng.exponential(80)) % (len(ring) - count)
     clues = Clues(view, Sides.beside(view, path, normals, trust), clicks, path, normals)
     if count < 25:  # a guess at the boundary round a first click, and no more than that
         clues = replace(
             clues, clicks=_clicked(rng, path[[count // 2]]), path=path[:0], normals=normals[:0]
         )
-    return clues, ring[ahead] + rng.normal(0, 18, 2)
+    return clues, ring[ahead] + _astray(rng)
 
 
 def _grower(rng, view, ring):
@@ -90,7 +102,7 @@ def _grower(rng, view, ring):
     sides = Sides.beside(view, guess, left_normals(guess, closed=True), trust)
     rough = (guess,) if rng.random() < 0.25 else ()
     clues = Clues(view, sides, _clicked(rng, ring[places]), rough=rough, left_is_inside=True)
-    return clues, ring[rng.integers(len(ring))] + rng.normal(0, 18, 2)
+    return clues, ring[rng.integers(len(ring))] + _astray(rng)
 
 
 def _rough_mask(rng, view, ring):
@@ -104,13 +116,13 @@ def _rough_mask(rng, view, ring):
     normals = left_normals(teacher, 4, closed=True)
     sides = Sides.beside(view, teacher, normals, np.ones(len(ring)), near=4.0)
     clues = Clues(view, sides, rough=(rough,), left_is_inside=True)
-    return clues, ring[0] + rng.normal(0, 18, 2)
+    return clues, ring[0] + _astray(rng)
 
 
 def lesson(rng, subject):
     """Inputs, and targets laid out as the network's outputs."""
     situation = rng.choice([_first_click, _wire, _grower, _rough_mask], p=[0.04, 0.56, 0.23, 0.17])
-    ring = np.roll(subject.ring, rng.integers(len(subject.ring)), axis=0)
+    ring = np.roll(subject.ring, -_likely_anchor(rng, subject.ring), axis=0)
     is_reversed = situation is _wire and rng.random() < 0.25
     ring = np.ascontiguousarray(ring[::-1] if is_reversed else ring)
     clues, centre = situation(rng, subject.view, ring)

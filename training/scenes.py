@@ -9,6 +9,7 @@ from training.shapes import silhouette
 
 SHAPE = (288, 288)
 _THINGS = [shapes.creature] * 5 + [shapes.building] * 2 + [shapes.blob, shapes.organ, shapes.star]
+_THINGS += [shapes.bristling(kind) for kind in _THINGS]
 _CLUTTER = [shapes.blob, shapes.building, shapes.branch, shapes.branch, shapes.creature]
 
 
@@ -53,11 +54,11 @@ def _shade(rng, canvas):
 def _painted_thing(rng, cover, parts, palette):
     paint = material(rng, cover.shape, _near(rng, palette))
     for part in range(2, parts.max() + 1):
-        if rng.random() < 0.3:
+        if rng.random() < 0.45:
             region = cv2.dilate((parts == part).astype(np.float32), np.ones((5, 5)))
             other = material(rng, cover.shape, _near(rng, palette))
             lay(paint, other, blur(region, log_uniform(rng, 0.5, 4)))
-    for _ in range(rng.choice([0, 0, 1, 2])):
+    for _ in range(rng.choice([0, 1, 1, 2, 3])):
         other = material(rng, cover.shape, _near(rng, palette))
         lay(paint, other, shapes.half_plane(rng, cover.shape))
     _scatter(rng, paint, palette, rng.choice([0, 2, 6]), 25)
@@ -68,6 +69,9 @@ def _painted_thing(rng, cover, parts, palette):
         for order in np.eye(2, dtype=int)
     )
     light = np.exp(dx + dy + rng.normal(-0.2, 0.45) * (1 - height))
+    if rng.random() < 0.3:  # a glint or a dark line hugs the rim on one side
+        fine = blur(cover, rng.uniform(1, 2.5))
+        light *= np.exp(rng.normal(0, 1.2) * (1 - fine) * waves(rng, cover.shape, 70).clip(0, 1.5))
     return paint * light[..., None]
 
 
@@ -81,14 +85,14 @@ def photograph(rng):
     if rng.random() < 0.3:
         canvas = blur(canvas, log_uniform(rng, 0.7, 4))
     covers = []
-    for _ in range(rng.integers(2, 5)):
-        radius, roughness = rng.uniform(30, 115), rng.choice([0, 0.6, 1.2, 2.5])
+    for _ in range(rng.integers(1, 4)):
+        radius, roughness = rng.uniform(35, 135), rng.choice([0, 0, 0.6, 1.2, 2.2])
         box, cover, parts = silhouette(rng, _THINGS, SHAPE, _somewhere(rng, 25), radius, roughness)
         palette = [
             _near(rng, scenery) * np.float32(rng.normal(1, 0.07, 3))
             if rng.random() < 0.35
             else colour(rng, saturation)
-            for _ in range(rng.integers(1, 4))
+            for _ in range(rng.integers(1, 6))
         ]
         if rng.random() < 0.35:
             shift = np.column_stack([np.eye(2), rng.normal(0, 7, 2)])

@@ -33,7 +33,7 @@ def _limb(rng, canvas, start, angle, length, width, value=1):
         corners = [start + across, end + across * taper, end - across * taper, start - across]
         _fill(canvas, np.array(corners), value)
         cv2.circle(canvas, np.round(end).astype(int), int(width * taper / 2), value, -1)
-        start, angle, width = end, angle + rng.normal(0, 0.5), max(2.5, width * taper)
+        start, angle, width = end, angle + rng.normal(0, 0.5), max(1.5, width * taper)
     return start
 
 
@@ -98,6 +98,26 @@ def branch(rng, canvas, centre, radius):
     angle, width = rng.uniform(0, 7), log_uniform(rng, 2, max(4, radius / 2.5))
     for turn in (0, np.pi, *rng.uniform(0, 7, rng.integers(0, 3))):
         _limb(rng, canvas, centre, angle + turn, radius * rng.uniform(0.8, 2), width)
+
+
+def bristling(kind):
+    """The same kind of shape, with thin spikes and slits."""
+
+    def draw(rng, canvas, centre, radius):
+        kind(rng, canvas, centre, radius)
+        for _ in range(rng.integers(1, 7)):
+            angle = rng.uniform(0, 7)
+            ray = (centre + np.arange(2 * radius)[:, None] * _heading(angle)).astype(int)
+            ray = ray.clip(0, np.array(canvas.shape[::-1]) - 1)
+            within = ray[canvas[ray[:, 1], ray[:, 0]] > 0]
+            if len(within):
+                is_slit = rng.random() < 0.25
+                angle += np.pi * is_slit + rng.normal(0, 0.4)
+                root = within[-1] - 3 * _heading(angle)
+                part = 0 if is_slit else int(rng.integers(1, 10))
+                _limb(rng, canvas, root, angle, log_uniform(rng, 9, 60), rng.uniform(1.5, 7), part)
+
+    return draw
 
 
 def silhouette(rng, kinds, shape, centre, radius, roughness=0.0):

@@ -17,8 +17,8 @@ from training.lessons import lesson, subjects_of
 from training.network import Scorer, export
 
 BATCH = 12
-LESSONS_PER_SUBJECT = 10
-COOLING = 0.45  # the share of the steps over which the learning rate falls to nothing
+LESSONS_PER_SUBJECT = 14
+COOLING = 0.7  # the share of the steps over which the learning rate falls to nothing
 
 
 def batches(rng, data):

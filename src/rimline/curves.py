@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Points = NDArray[np.float64]
+Values = NDArray[np.float64]  # one number for each point
 Point = tuple[float, float]
 
 

@@ -34,6 +34,11 @@ class Scores(NamedTuple):
     left_is_inside: Floats  # (cells, cells)
 
 
+def chance_of(odds: Floats) -> Floats:
+    """From log odds."""
+    return 1 / (1 + np.exp(-np.maximum(odds, -30)))
+
+
 def _no_points() -> Points:
     return np.empty((0, 2))
 
@@ -49,6 +54,14 @@ class Clues:
     normals: Points = field(default_factory=_no_points)  # of the path, facing left
     rough: tuple[Points, ...] = ()  # rings near the object's boundary
     left_is_inside: bool = False  # False while that is unknown
+
+    def at_scale(self, scale: float) -> Clues:
+        """The same side models on another view. The clicks and paths are left behind."""
+        if scale == self.view.scale:
+            return self
+        zoom = np.float32([1] * 6 + [self.view.scale / scale] * 2)
+        moved = Sides.of_samples(*(side * zoom for side in self.sides.samples))
+        return Clues(self.view.at_scale(scale), moved, left_is_inside=self.left_is_inside)
 
     def inputs(self, left: int, top: int, columns: int, rows: int) -> Floats:
         out = np.zeros((INPUTS, rows // 2, columns // 2), np.float32)

@@ -54,7 +54,9 @@ class Sides:
     def of_samples(cls, left: Floats, right: Floats) -> Sides:
         both = np.concatenate([left, right])
         quartiles = np.array([_quartiles(side[:, 0]) for side in (left, right)])
-        contrast = np.abs(both[:, :3] - both[:, :3].mean(axis=0)).mean(axis=0)
+        tones = np.sort(both[:, :3], axis=0)
+        tones = tones.clip(tones[len(both) // 32], tones[-len(both) // 32])  # without hot pixels
+        contrast = np.abs(tones - tones.mean(axis=0)).mean(axis=0)
         noise = max(2 * _quartiles(both[:, 5])[1], 0.03 * contrast.max(), 1e-5)
         levels = np.column_stack([quartiles[:, 1], (quartiles[:, 2] - quartiles[:, 0]) / 2 + noise])
         colour = [*both[:, 1:3].mean(axis=0), (contrast[1] + contrast[2]) / 2 + noise]

@@ -11,12 +11,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rimline.appearance.scale import natural_view
 from rimline.appearance.strips import Image
 from rimline.curves import Point, Points, distances_along
 from rimline.errors import RimlineError
 from rimline.outline import Kind, Outline
 from rimline.tracing.door import checked_image, checked_point, rounded
 from rimline.tracing.guide import Marks
+from rimline.tracing.learned.mending import mended
+from rimline.tracing.learned.ring import Ring
 from rimline.tracing.stretches import Stretch, joined, stretches_of
 from rimline.tracing.wire import DEFAULT_CRITERION, GUIDES
 
@@ -68,6 +71,23 @@ def delete_anchor(image: ArrayLike, outline: Outline, index: int) -> Outline:
         stretches[before] = Stretch.by_hand(points[[0, -1]], kind)
     del stretches[after]
     return _retraced(pixels, stretches, [before - (after < before)], outline.closed)
+
+
+def mend(image: ArrayLike, outline: Outline, point: ArrayLike) -> Outline:
+    """The outline through a click on the true boundary, with the stretch round it traced anew.
+
+    Any closed outline will do, such as a mask's. Beyond the mended part it stays as it was.
+    """
+    pixels = checked_image(image)
+    place = np.array(checked_point(pixels, point))
+    if not outline.closed:
+        return add_anchor(pixels, outline, place)
+    if (outline.clicks == place).all(axis=1).any():
+        return outline
+    if not outline.anchors:  # a ring needs a first anchor, which must be out of the mend's way
+        farthest = np.hypot(*(outline.points - place).T).argmax()
+        outline = Outline(np.roll(outline.points, -farthest, axis=0))
+    return mended(Ring.of(natural_view(pixels, place), outline, place, Marks()), place)
 
 
 def _stretches_at(outline: Outline, index: int) -> tuple[list[Stretch], int | None, int | None]:

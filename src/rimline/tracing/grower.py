@@ -14,13 +14,15 @@ from rimline.outline import Outline
 from rimline.search import Box
 from rimline.tracing.door import checked_image, checked_point, checked_points, chosen, pixel_of
 from rimline.tracing.guide import Chances, Growth, Marks
+from rimline.tracing.learned.growth import LearnedGrowth
 from rimline.tracing.published.growth import PublishedGrowth
 
 GROWTHS: dict[str, Callable[[Image], Growth]] = {
+    "learned": LearnedGrowth,
     "semi-supervised": partial(PublishedGrowth, self_teaching=True),
     "supervised": partial(PublishedGrowth, self_teaching=False),
 }
-DEFAULT_METHOD = "semi-supervised"
+DEFAULT_METHOD = "learned"
 
 
 class Grower:

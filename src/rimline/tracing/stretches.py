@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rimline.curves import Point, Points
+from rimline.curves import Point, Points, Values
 from rimline.outline import Kind, Outline
 from rimline.tracing.door import rounded
 from rimline.tracing.guide import Chances, Lead
@@ -30,12 +30,27 @@ class Stretch:
     @classmethod
     def traced(cls, lead: Lead, start: Point | Points, end: Point | Points) -> Stretch:
         """The wire from a lead's anchor, `start`, to `end`."""
-        points, confidence = lead.reach((end[0], end[1]))
+        return cls.found(*lead.reach((end[0], end[1])), start, end)
+
+    @classmethod
+    def found(
+        cls, points: Points, confidence: Chances | None, start: Point | Points, end: Point | Points
+    ) -> Stretch:
+        """A traced stretch, with its ends put exactly on two anchors."""
         if len(points) < 2:
             return cls.by_hand(np.array([start, end], float), "traced")
         points = rounded(points)
         points[0], points[-1] = start, end
         return cls._tidied(points, "traced", confidence)
+
+    def reversed(self) -> Stretch:
+        sure = self.confidence
+        return Stretch(self.points[::-1], self.kind, None if sure is None else sure[::-1])
+
+    def then(self, other: Stretch) -> Stretch:
+        """This stretch and one that starts where it ends, with no anchor between them."""
+        sure = np.concatenate([confidence_of(self), confidence_of(other)])
+        return self._tidied(np.vstack([self.points, other.points]), self.kind, sure)
 
     @classmethod
     def _tidied(cls, points: Points, kind: Kind, confidence: Chances | None) -> Stretch:
@@ -45,6 +60,12 @@ class Stretch:
             return cls(points, kind, confidence)
         keep = np.concatenate([[True], moves])
         return cls(points[keep], kind, None if confidence is None else confidence[keep])
+
+
+def confidence_of(curve: Stretch | Outline) -> Values:
+    """Where no tracer has given a confidence, the curve is taken on trust."""
+    sure = curve.confidence
+    return np.ones(len(curve.points)) if sure is None else np.asarray(sure, np.float64)
 
 
 def joined(stretches: Sequence[Stretch], *, closed: bool) -> Outline:

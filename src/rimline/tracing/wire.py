@@ -15,14 +15,16 @@ from rimline.outline import Outline
 from rimline.search import Box
 from rimline.tracing.door import checked_image, checked_point, checked_points, chosen, pixel_of
 from rimline.tracing.guide import Chances, Guide, Lead, Marks, unknown_sides
+from rimline.tracing.learned.lead import LearnedGuide
 from rimline.tracing.published.criteria import CriterionGuide
 from rimline.tracing.stretches import Stretch, joined, stretches_of
 
 GUIDES: dict[str, Callable[[Image], Guide]] = {
+    "learned": LearnedGuide,
     "normalized": partial(CriterionGuide, normalise=True),
     "traditional": partial(CriterionGuide, normalise=False),
 }
-DEFAULT_CRITERION = "normalized"
+DEFAULT_CRITERION = "learned"
 
 
 class Wire:

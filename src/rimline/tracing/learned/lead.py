@@ -1,0 +1,82 @@
+"""The default wire."""
+
+from __future__ import annotations
+
+from math import inf
+
+import numpy as np
+
+from rimline.appearance.scale import natural_view, spanning
+from rimline.appearance.strips import Image
+from rimline.appearance.view import View
+from rimline.curves import Point, Points
+from rimline.outline import Outline
+from rimline.search import Box, Pixel, Search
+from rimline.tracing.guide import Chances, Marks
+from rimline.tracing.learned.evidence import Evidence, inside_chances
+from rimline.tracing.learned.learning import clues_along
+from rimline.tracing.learned.polish import polished
+from rimline.tracing.learned.evening import evened_stretch
+
+_REACH = 384  # view px from the anchor that a wire may go
+_ROOM = 352  # a cursor that is farther away is followed at a coarser scale
+
+
+class LearnedGuide:
+    def __init__(self, image: Image) -> None:
+        self._image = image
+        self._views: dict[bytes, View] = {}
+
+    def lead(self, accepted: Outline, marks: Marks) -> LearnedLead:
+        first = accepted.points[0]
+        if first.tobytes() not in self._views:
+            self._views = {first.tobytes(): natural_view(self._image, first)}
+        return LearnedLead(self._views[first.tobytes()], accepted, marks)
+
+
+class LearnedLead:
+    """The wires from the end of an accepted path."""
+
+    def __init__(self, view: View, accepted: Outline, marks: Marks) -> None:
+        self._view, self._accepted, self._marks = view, accepted, marks
+        self._extent = float(np.ptp(accepted.points, axis=0).max())
+        self._by_scale: dict[float, tuple[Evidence, dict[bool, Search]]] = {}
+
+    def reach(self, point: Point) -> tuple[Points, Chances | None]:
+        anchor = self._accepted.points[-1]
+        evidence, searches = self._prepared(np.abs(anchor - point).max())
+        view, cursor = evidence.clues.view, np.array(point)
+        target = view.from_image(cursor)
+        backwards = _cheapest(searches, evidence.pixel(target))
+        path = evidence.path(searches[backwards], target)
+        if backwards:
+            stretch = polished(evidence, path, cursor, anchor).reversed()
+        else:
+            stretch = polished(evidence, path, anchor, cursor)
+        stretch = evened_stretch(stretch, self._accepted, view.scale)
+        return stretch.points, stretch.confidence
+
+    def sides(self, box: Box) -> Chances:
+        return inside_chances(self._prepared(0)[0].clues, box)
+
+    def _prepared(self, distance: float) -> tuple[Evidence, dict[bool, Search]]:
+        """The evidence at the scale for this distance, and a search for each way of travel."""
+        view = spanning(self._view, max(distance, self._extent), distance, _ROOM)
+        if view.scale not in self._by_scale:
+            clues, ways = clues_along(view, self._accepted, self._marks)
+            anchor = view.from_image(self._accepted.points[-1])
+            evidence = Evidence.near(clues, anchor, _REACH)
+            searches = {way: evidence.search(anchor, backwards=way) for way in ways}
+            self._by_scale[view.scale] = evidence, searches
+        return self._by_scale[view.scale]
+
+
+def _cheapest(searches: dict[bool, Search], target: Pixel) -> bool:
+    """The searches advance in step, so that the wrong way costs no more than the right one."""
+    limit = 4.0
+    while len(searches) > 1:
+        cost, way = min((search.cost_to(target, limit), way) for way, search in searches.items())
+        if cost < inf:
+            return way
+        limit *= 1.3
+    return next(iter(searches))

@@ -1,0 +1,61 @@
+"""The evidence round a closed outline that is about to take one more click."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rimline.appearance.scale import spanning
+from rimline.appearance.view import View
+from rimline.curves import Points, Values, distances_along, resample, signed_area
+from rimline.outline import Outline
+from rimline.tracing.guide import Marks
+from rimline.tracing.learned.evidence import Evidence
+from rimline.tracing.learned.learning import clues_round
+from rimline.tracing.learned.tune import P
+from rimline.tracing.stretches import Stretch, confidence_of, joined, stretches_of
+
+_ROOM = 640  # view px that an outline may span before it is seen at a coarser scale
+_MARGIN = 64  # view px round it that a new stretch may use
+
+
+@dataclass(frozen=True)
+class Ring:
+    """An outline's stretches, turned to have the inside on their left."""
+
+    stretches: list[Stretch]
+    paths: list[Points]  # the same, in view pixels and 1 px apart
+    evidence: Evidence
+    is_turned: bool
+
+    @classmethod
+    def of(cls, view: View, outline: Outline, click: Points, marks: Marks) -> Ring:
+        is_turned = signed_area(outline.points) > 0
+        stretches = _turned(stretches_of(outline)) if is_turned else stretches_of(outline)
+        everything = np.vstack([outline.points, click])
+        extent = np.ptp(everything, axis=0).max()
+        view = spanning(view, extent, extent, _ROOM)
+        paths = [resample(view.from_image(stretch.points)) for stretch in stretches]
+        points, clicks = np.vstack(paths), view.from_image(np.vstack([outline.clicks, click]))
+        trust = np.hstack([_trust(s, len(path)) for s, path in zip(stretches, paths, strict=True)])
+        gaps = np.hypot(*(points - clicks[-1]).T)  # what lies near the click is wrong
+        trust *= np.minimum(1, 0.1 + (gaps / (P["suspect"] * gaps.min() + 1)) ** 4)
+        clues = clues_round(view, points, trust, clicks, marks)
+        return cls(stretches, paths, Evidence.round(clues, np.vstack([points, clicks]), _MARGIN), is_turned)
+
+    def outline(self, stretches: list[Stretch]) -> Outline:
+        """New stretches as an outline that runs the way the old one did."""
+        return joined(_turned(stretches) if self.is_turned else stretches, closed=True)
+
+
+def _turned(stretches: list[Stretch]) -> list[Stretch]:
+    return [stretch.reversed() for stretch in reversed(stretches)]
+
+
+def _trust(stretch: Stretch, count: int) -> Values:
+    """How far each of `count` evenly spaced points is worth learning from."""
+    along = distances_along(stretch.points)
+    sure = np.interp(np.linspace(0, along[-1], count), along, confidence_of(stretch))
+    from_click = np.minimum(np.arange(count), np.arange(count)[::-1])
+    return 0.01 + P["tsure"] * sure**2 + 2 * np.exp(-from_click / P["tnear"])
