@@ -9,8 +9,9 @@ from rimline.errors import RimlineError
 from rimline.outline import Outline
 from rimline.polygons import rings_of, shape_of
 from rimline.project import Entry, Project
-from rimline.project.regions import label_shape
+from rimline.project.regions import by_label, label_shape
 from rimline.tracing.rough.propagation import BySlice, Propagation, Span, least_certain
+from rimline.tracing.rough.snapping import snap
 
 
 def fill(
@@ -25,7 +26,7 @@ def fill(
     Only filled outlines are replaced. `beyond` and `progress` are those of `rimline.propagate`,
     and if `progress` raises, the project stays as it was.
     """
-    filling = Filling(project, label, beyond=beyond or len(key_entries(project, label)) == 1)
+    filling = Filling(project, label, beyond=beyond)
     for share in filling:
         if progress:
             progress(share)
@@ -42,10 +43,12 @@ class Filling:
         self, project: Project, label: str, *, beyond: bool = False, around: set[int] | None = None
     ) -> None:
         self.project, self.label = project, project.label(label).name
+        self.beyond, self.around = beyond, around
         self._keys = key_entries(project, label)
         if not self._keys:
             raise RimlineError(f"outline {label!r} on at least one slice first")
         filled = filled_slices(project, label)
+        beyond |= around is None and len(self._keys) == 1
         reached = [*self._keys, *filled]
         ends = (-1, len(project.stack)) if beyond else (min(reached) - 1, max(reached) + 1)
         self.spans: list[Span] = [
@@ -61,9 +64,14 @@ class Filling:
         used = self._keys.keys() & {end for span in self.spans for end in span}
         outlines = {index: _one_object(self._keys[index]) for index in used}
         self._propagation = Propagation(project.stack, outlines, self.spans)
+        self._work = iter(self._propagation)
+        self.share = 0.0
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self._propagation)
+        """The share that is done, after each bit of work. A new loop goes on from the last."""
+        for share in self._work:
+            self.share = share
+            yield share
 
     @property
     def is_stale(self) -> bool:
@@ -86,6 +94,27 @@ class Filling:
                 for outline in found[index]:
                     project.add(outline, label=self.label, slice=index, filled=True)
         return sorted(found)
+
+
+def copy_to(project: Project, label: str, source: int, target: int) -> None:
+    """Put a label's outlines on a neighbouring slice, moved to the boundary there, as a key."""
+    entries = by_label(project.entries(slice=source)).get(label)
+    if not entries:
+        raise RimlineError(f"there is no outline of {label!r} here to copy")
+    if project.check_slice(target) in key_entries(project, label):
+        raise RimlineError(f"that slice already has your own outline of {label!r}")
+    outlines = _one_object(_standing(entries))
+    start, stop = sorted((source, 2 * target - source))
+    propagation = Propagation(project.stack, {source: outlines}, [(start, stop)])
+    list(propagation)
+    # Where the object seems to have ended, the user still gets the copy that was asked for.
+    found = propagation.found.get(target) or snap(project.stack.without_padding(target), outlines)
+    with project.change():
+        for entry in project.entries(slice=target, label=label):
+            if entry.filled:
+                project.remove(entry.id)
+        for outline in found:
+            project.add(outline, label=label, slice=target)
 
 
 def key_entries(project: Project, label: str) -> dict[int, list[Entry]]:

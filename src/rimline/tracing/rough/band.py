@@ -17,7 +17,6 @@ from numba import njit
 from rimline.appearance.sides import Floats
 from rimline.curves import Points, looped, resample
 from rimline.outline import Outline, mask_of
-from rimline.polygons import Shape, rings_of
 
 Rings = Sequence[Points]
 
@@ -39,7 +38,7 @@ class Box(NamedTuple):
     @property
     def ends(self) -> Points:
         """The first pixel and the last."""
-        return self.corner + np.array([(0, 0), (self.columns - 1, self.rows - 1)])
+        return np.array([self.corner, np.add(self.corner, (self.columns - 1, self.rows - 1))])
 
     @property
     def corner(self) -> Points:
@@ -58,10 +57,6 @@ def evenly(ring: Points) -> Points:
     return resample(looped(ring))[:-1]
 
 
-def rings_round(shape: Shape) -> list[Points]:
-    return [evenly(ring[::-1]) for ring in rings_of(shape)]
-
-
 def depth(rings: Rings, box: Box, reach: float) -> Floats:
     """How far each pixel of a box is inside the rings, or outside if negative, up to `reach`."""
     moved = [ring - box.corner for ring in rings]
@@ -75,7 +70,7 @@ def depth(rings: Rings, box: Box, reach: float) -> Floats:
 def zero_rings(values: Callable[[Box], Floats], near: Rings, reach: float) -> list[Points]:
     """The borders of where `values` are positive, which must lie within `reach` of `near`."""
     tiles = {box: values(box) for box in _tiles(np.concatenate(near), reach + 2)}
-    pieces = []
+    pieces: list[shapely.LineString] = []
     for box, tile in tiles.items():
         # A tile borrows its neighbours' first row and column, so that their pieces meet exactly.
         wider = np.pad(tile, (0, 1), mode="edge")

@@ -84,8 +84,8 @@ class Relief:
 
 def blended(reliefs: Sequence[Relief], shares: Sequence[float]) -> Relief:
     box = Box.round(np.concatenate([relief.box.ends for relief in reliefs]))
-    planes = np.einsum("s,s...->...", np.float32(shares), [s.over(box).planes for s in reliefs])
-    return Relief(reliefs[0].cell, box, planes)
+    planes = np.average([relief.over(box).planes for relief in reliefs], axis=0, weights=shares)
+    return Relief(reliefs[0].cell, box, planes.astype(np.float32))
 
 
 class Carrier:
@@ -111,7 +111,7 @@ class Carrier:
 def _habit(drawn: Points, scored: Rings, box: Box, cell: float) -> Floats:
     sums = np.zeros((2, box.rows, box.columns), np.float32)
     if not (len(drawn) and scored):
-        return sums[0]
+        return np.zeros_like(sums[0], np.float32)
     found = np.concatenate(scored)
     normals = np.concatenate([left_normals(ring, closed=True) for ring in scored])
     nearest = KDTree(found).query(drawn)[1]

@@ -32,9 +32,9 @@ class Slices:
         self._places = positions or range(len(volume))
 
     def image(self, index: int) -> Image:
-        volume = self._volume
-        is_stack = isinstance(volume, Stack)
-        return checked_image(volume.without_padding(index) if is_stack else volume[index])
+        if isinstance(self._volume, Stack):
+            return checked_image(self._volume.without_padding(index))
+        return checked_image(self._volume[index])
 
     def view(self, index: int, like: View) -> View:
         """With the other's scale and colour axes, so that its side models hold here too."""

@@ -32,7 +32,9 @@ def snap(image: ArrayLike, outlines: Iterable[Outline]) -> list[Outline]:
         return given
     view = view_of(pixels, closed)
     rough = rings_in(view, closed)
+    # Sides learnt beside a rough outline are muddled, so they are learnt again beside the result.
     rings = step(view, rough, partial(learn_sides, view, rough))
+    rings = step(view, rough, partial(learn_sides, view, rings or rough))
     found = [Outline(on_image(view, ring)) for ring in rings]
     return (found or closed) + [outline for outline in given if not outline.closed]
 

@@ -11,17 +11,22 @@ from rimline.appearance.sides import Sides
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals
 from rimline.outline import Outline
-from rimline.polygons import even_odd, polygons_in
-from rimline.tracing.rough.band import Box, Rings, rings_round
+from rimline.polygons import polygons_in
+from rimline.tracing.rough.band import Box, Rings
 from rimline.tracing.rough.carrying import Carrier, Relief, blended, cell_for
 from rimline.tracing.rough.keys import Key, Slices, mixed
+from rimline.tracing.rough.parts import holes_in, rings_round, shape_within
 from rimline.tracing.rough.step import on_frame, on_image, rings_in, step, view_of
 
 # A slice with its outlines, or None for a slice's worth of work that has not made any yet.
 Made = tuple[int, list[Outline]] | None
 
 LONGEST_BLEND = 64  # slices; it bounds both the memory and the drift of carrying alone
-_LEAST_LIKENESS = 0.4
+# The likeness to a key below which an object has ended, a part of it is not put back into a
+# blend, and a carried shape has slipped.
+_LEAST_LIKENESS, _PART_LIKENESS, _LOST = 0.4, 0.6, 0.7
+_CHECK_EVERY = 4  # slices between looks at whether a shape has slipped
+_MOSTLY, _SMALLEST_PART = 0.75, 20.0  # what a part must lose to be lost: a share, and square px
 _DOUBTFUL = 5.0  # view px of disagreement at which the confidence is a half
 _DRIFT = 0.5  # view px of doubt that each slice away from the only key adds
 
@@ -73,19 +78,32 @@ def _blend(
     slices: Slices, keys: tuple[Key, Key], ends: tuple[Rings, Rings], start: int, stop: int
 ) -> Iterator[Made]:
     """Carry both ends' shapes to each slice, blend them, and step from there."""
-    cell, carriers = max(map(cell_for, ends)), []
-    for key, rings, index in zip(keys, ends, (start, stop), strict=True):
-        view = slices.view(index, key.view)
-        relief = Relief.of(view, rings, step(view, rings, key.sides_in), cell)
-        carriers.append(Carrier(relief, view, key.sides))
+    cell = max(map(cell_for, ends))
     from_above = []
-    for index in range(stop - 1, start, -1):
-        from_above.append(carriers[1].to(slices.view(index, keys[0].view)))
+    for relief in _carry(slices, keys[1], ends[1], stop, start, cell):
+        from_above.append(relief)
         yield None
-    for index in range(start + 1, stop):
-        view = slices.view(index, keys[0].view)
-        reliefs = carriers[0].to(view), from_above.pop()
-        yield index, _between(view, keys, reliefs, slices.share(index, start, stop))
+    for index, relief in enumerate(_carry(slices, keys[0], ends[0], start, stop, cell), start + 1):
+        view, share = slices.view(index, keys[0].view), slices.share(index, start, stop)
+        yield index, _between(view, keys, (relief, from_above.pop()), share)
+
+
+def _carry(
+    slices: Slices, key: Key, rings: Rings, start: int, stop: int, cell: float
+) -> Iterator[Relief]:
+    """The rings' relief on each slice between. If it slips off the object, it is put back."""
+    view, way = slices.view(start, key.view), 1 if stop > start else -1
+    carrier = Carrier(
+        Relief.of(view, rings, step(view, rings, key.sides_in), cell), view, key.sides
+    )
+    for count, index in enumerate(range(start + way, stop, way), 1):
+        view = slices.view(index, key.view)
+        yield carrier.to(view)
+        rough = [] if count % _CHECK_EVERY else carrier.relief.rings(view)
+        if rough and key.likeness(view, rough) < _LOST:
+            found = step(view, rough, key.sides_in)
+            if found and key.likeness(view, found) > _LOST:
+                carrier = Carrier(Relief.of(view, found, (), cell), view, key.sides)
 
 
 def _between(
@@ -95,16 +113,35 @@ def _between(
         return mixed(keys[0].sides_in(box), keys[1].sides_in(box), share)
 
     shares, gap = (1 - share, share), _gap(*reliefs)
-    if gap is not None:  # the object outran the motion; or else these are two objects
+    # Shapes that lie apart are two objects; or, if neither shows, one that outran the motion.
+    if gap is not None and not any(_still_there(r.rings(view), view, keys) for r in reliefs):
         reliefs = reliefs[0].moved(share * gap), reliefs[1].moved((share - 1) * gap)
     relief = blended(reliefs, shares)
-    rings = step(view, relief.rings(view), sides, partial(_agree, reliefs))
+    rings = step(view, _rough(relief, reliefs, view, keys), sides, partial(_agree, reliefs))
     outlines = []
     for ring in rings if gap is None else _still_there(rings, view, keys):
         drawn = ring - relief.at(ring)[1][:, None] * left_normals(ring, 3, closed=True)
         doubt = np.dot(shares, [np.abs(each.at(drawn)[0]) for each in reliefs])
         outlines.append(_outline(view, np.where(on_frame(view, ring)[:, None], ring, drawn), doubt))
     return outlines
+
+
+def _rough(
+    blend: Relief, reliefs: Sequence[Relief], view: View, keys: Sequence[Key]
+) -> list[Points]:
+    """Blending soon loses a piece or a hole that only one key has. It stays while it shows."""
+    shape = shape_within(blend.rings(view))
+    for relief, key in zip(reliefs, keys, strict=True):
+        carried = shape_within(relief.rings(view))
+        for piece in polygons_in(carried):
+            lost = (piece - shape).area > max(piece.area * _MOSTLY, _SMALLEST_PART)
+            if lost and key.likeness(view, rings_round(piece)) > _PART_LIKENESS:
+                shape |= piece
+        for hole in holes_in(carried):
+            lost = (hole & shape).area > max(hole.area * _MOSTLY, _SMALLEST_PART)
+            if lost and key.likeness(view, [r[::-1] for r in rings_round(hole)]) > _PART_LIKENESS:
+                shape -= hole
+    return rings_round(shape)
 
 
 def _gap(first: Relief, second: Relief) -> Points | None:
@@ -126,7 +163,7 @@ def _never(place: Points) -> bool:
 
 def _still_there(rings: Rings, view: View, keys: Sequence[Key]) -> list[Points]:
     """The pieces that look like the object. The scorer alone would find something anywhere."""
-    pieces = map(rings_round, polygons_in(even_odd(map(Outline, rings))))
+    pieces = map(rings_round, polygons_in(shape_within(rings)))
     kept = (p for p in pieces if any(key.likeness(view, p) > _LEAST_LIKENESS for key in keys))
     return [ring for piece in kept for ring in piece]
 

@@ -15,15 +15,26 @@ from rimline.appearance.strips import Image
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals, signed_area
 from rimline.outline import Outline
-from rimline.polygons import Shape, even_odd, polygons_in
+from rimline.polygons import Shape, even_odd
 from rimline.tracing.door import rounded
-from rimline.tracing.rough.band import Box, Rings, depth, rings_round, zero_rings
+from rimline.tracing.rough.band import Box, Rings, depth, zero_rings
+from rimline.tracing.rough.parts import (
+    a_point_in,
+    holes_in,
+    parts_missing,
+    rings_round,
+    shape_within,
+    toggled,
+    without_holes,
+)
 
 REACH = 20.0  # view pixels that a boundary can move in one step
 _CONTEXT = 8  # px that the scorer sees round a tile
 _CALM_WIDTH, _CALM_SLOPE = 2.0, 1.0  # px, and log odds a pixel
 _SPECK = 6.0  # square px
-_PULL = 0.1  # log odds for each pixel from the rough rings, which decides where nothing shows
+# Log odds for each pixel from the rough rings, and more for one at full reach. They decide
+# where nothing shows.
+_PULL, _FAR_PULL = 0.1, 0.2
 
 
 def view_of(image: Image, outlines: Sequence[Outline]) -> View:
@@ -74,24 +85,33 @@ def step(
     No piece or hole comes out of nowhere. One that the scorer does not see stays as it was, if
     `is_sure` says so of a point in it.
     """
+    before = shape_within(rough)
+    after = _scored(view, before, sides)
+    lost = [part for part in parts_missing(before, after) if is_sure(a_point_in(part))]
+    return rings_round(toggled(after, lost + parts_missing(after, before)))
+
+
+def _scored(view: View, shape: Shape, sides: Callable[[Box], Sides]) -> Shape:
+    """The scorer knows only solid objects. So holes are objects too, with the sides swapped."""
+    solid = without_holes(shape)
+    rough = rings_round(solid)
+    if not rough:
+        return solid
 
     def values(box: Box) -> Floats:
         left, top, columns, rows = box.grown(_CONTEXT)
         clues = Clues(view, sides(box), rough=tuple(rough), left_is_inside=True)
         scores = clues.score(left, top, columns + -columns % GRAIN, rows + -rows % GRAIN)
         odds = _calmed(scores.on_left)[_CONTEXT:, _CONTEXT:][: box.rows, : box.columns]
+        odds *= view.window(*box)[3]  # without data there is no evidence
         deep = depth(rough, box, REACH)
-        return framed(np.where(np.abs(deep) < REACH, odds + _PULL * deep, deep), box, view.size)
+        pull = deep * (_PULL + _FAR_PULL * (deep / REACH) ** 2)
+        return framed(np.where(np.abs(deep) < REACH, odds + pull, deep), box, view.size)
 
-    if not rough:
-        return []
     rings = [r for r in zero_rings(values, rough, REACH) if abs(signed_area(r)) > _SPECK]
-    before, after = (even_odd(map(Outline, each)) for each in (rough, rings))
-    world = shapely.box(*Box.round(np.concatenate(rough), 2 * REACH).ends.ravel())
-    lost = _only_in(before, after) + _only_in(world - before, world - after)
-    new = _only_in(after, before) + _only_in(world - after, world - before)
-    kept = [p for p in lost if is_sure(shapely.get_coordinates(p.point_on_surface()))]
-    return rings_round(after ^ shapely.union_all(kept + new) if kept or new else after)
+    holes = shapely.MultiPolygon(holes_in(shape))
+    swapped = _scored(view, holes, lambda box: Sides.of_samples(*sides(box).samples[::-1]))
+    return shape_within(rings) - swapped if swapped else shape_within(rings)
 
 
 def _calmed(odds: Floats) -> Floats:
@@ -100,11 +120,6 @@ def _calmed(odds: Floats) -> Floats:
     down, across = np.gradient(odds)
     steepness = gaussian_filter(down**2 + across**2, 1, truncate=2) ** 2
     return np.asarray(smooth + (odds - smooth) * steepness / (steepness + _CALM_SLOPE**4))
-
-
-def _only_in(shape: Shape, other: Shape) -> list[Shape]:
-    shapely.prepare(other)
-    return [part for part in polygons_in(shape) if not other.intersects(part)]
 
 
 def framed(values: Floats, box: Box, size: Sequence[int]) -> Floats:
