@@ -10,13 +10,13 @@ import random
 import sys
 import threading
 import time
-import tracemalloc
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nibabel
 import numpy as np
+import psutil
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 from websockets.exceptions import ConnectionClosed
@@ -157,19 +157,17 @@ def kills(folder, count):
 
 
 def endurance(folder, actions):
-    """Python's and NumPy's live memory, through a random run that checks every undo."""
+    """Resident memory through a random run that checks every undo."""
     rows = []
 
     def watch(step):
         if (step + 1) % (actions // 5) == 0:
             gc.collect()
-            megabytes = tracemalloc.get_traced_memory()[0] / 1e6
+            megabytes = psutil.Process().memory_info().rss / 1e6
             rows.append((f"memory after {step + 1:,} random actions", megabytes, "MB"))
 
     rimline.warm_up()
-    tracemalloc.start()
     wander(write_discs(folder / "wandered.tif", slices=21), actions, watch=watch)
-    tracemalloc.stop()
     return rows
 
 

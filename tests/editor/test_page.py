@@ -225,3 +225,18 @@ def test_the_sample_opens_and_a_dropped_file_is_outlined_and_saved(start, image,
     page.get_by_label("Project file").fill(str(tmp_path / "elsewhere"))
     tab.button("Save here")
     expect(page.locator("#saved-path")).to_contain_text("elsewhere.rimline.json")
+
+
+def test_slices_are_copied_filled_and_checked(start, volume):
+    _, tab = start(volume)
+    tab.click(rim(0), rim(20))
+    tab.press("Enter", "c")
+    expect(tab.page.locator("#slice-name")).to_have_text("Slice 12 of 21")
+    tab.page.get_by_label("until the object ends").check()
+    tab.button("Fill between")
+    expect(tab.page.locator("#notice")).to_have_text("Filled 19 slices.")
+    expect(tab.page.locator("#ticks .filled")).to_have_count(19)
+    tab.button("Least certain")
+    assert tab.read("shapes.get(state.selection.id).filled")
+    tab.press("k")
+    expect(tab.page.locator("#ticks .filled")).to_have_count(18)

@@ -55,6 +55,8 @@ def wander(path, actions, seed=0, watch=lambda step: None):
     }
     for step in range(actions):
         name = chance.choices(list(moves), [weight for weight, _ in moves.values()])[0]
+        if future and chance.random() < 0.3:  # the next change would leave nothing to redo
+            name = "redo"
         before = Work.of(user.project)
         with suppress(RimlineError):
             moves[name][1]()
