@@ -23,12 +23,14 @@ from rimline.tracing.rough.step import framed, on_frame
 _DEEPEST = 16  # cells; depth counts no further, inside or outside
 _MARGIN = _DEEPEST + 3
 _MOST_CELLS = 400  # along a side; a larger object gets larger cells
+_SMALL = 24  # view px; cells of 2 px would wear away a smaller object
 _HABIT_WIDTH = 6.0  # cells over which a habit is averaged
 
 
 def cell_for(rings: Rings) -> float:
     """The side of a cell, in view pixels."""
-    return max(2.0, float(np.ptp(np.concatenate(rings), axis=0).max()) / _MOST_CELLS)
+    span = float(np.ptp(np.concatenate(rings), axis=0).max())
+    return 1.0 if span < _SMALL else max(2.0, span / _MOST_CELLS)
 
 
 @dataclass(frozen=True)

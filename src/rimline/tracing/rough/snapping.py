@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from rimline.errors import RimlineError
 from rimline.outline import Outline
 from rimline.tracing.door import checked_image
-from rimline.tracing.rough.step import learn_sides, on_image, rings_in, step, view_of
+from rimline.tracing.rough.step import learn_sides, on_image, rings_in, step, views_of
 
 
 def snap(image: ArrayLike, outlines: Iterable[Outline]) -> list[Outline]:
@@ -30,13 +30,13 @@ def snap(image: ArrayLike, outlines: Iterable[Outline]) -> list[Outline]:
     closed = [outline for outline in given if outline.closed]
     if not closed:
         return given
-    view = view_of(pixels, closed)
-    rough = rings_in(view, closed)
-    # Sides learnt beside a rough outline are muddled, so they are learnt again beside the result.
-    rings = step(view, rough, partial(learn_sides, view, rough))
-    rings = step(view, rough, partial(learn_sides, view, rings or rough))
-    found = [Outline(on_image(view, ring)) for ring in rings]
-    return (found or closed) + [outline for outline in given if not outline.closed]
+    for view in views_of(pixels, closed):
+        rough = rings_in(view, closed)
+        # Sides learnt beside a rough outline are muddled, so learn them again from the result.
+        rings = step(view, rough, partial(learn_sides, view, rough))
+        rings = step(view, rough, partial(learn_sides, view, rings or rough))
+        closed = [Outline(on_image(view, ring)) for ring in rings] or closed
+    return closed + [outline for outline in given if not outline.closed]
 
 
 def checked_outlines(outlines: Iterable[Outline]) -> list[Outline]:

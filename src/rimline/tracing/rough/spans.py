@@ -16,7 +16,7 @@ from rimline.tracing.rough.band import Box, Rings
 from rimline.tracing.rough.carrying import Carrier, Relief, blended, cell_for
 from rimline.tracing.rough.keys import Key, Slices, mixed
 from rimline.tracing.rough.parts import holes_in, rings_round, shape_within
-from rimline.tracing.rough.step import on_frame, on_image, rings_in, step, view_of
+from rimline.tracing.rough.step import on_frame, on_image, rings_in, step, views_of
 
 # A slice with its outlines, or None for a slice's worth of work that has not made any yet.
 Made = tuple[int, list[Outline]] | None
@@ -39,7 +39,7 @@ def fill_span(
         start, first, stop, last = stop, last, start, first
     if not first or abs(stop - start) < 2:
         return
-    view = view_of(slices.image(start), first)
+    view = views_of(slices.image(start), first)[-1]
     near = Key(view, rings_in(view, first))
     if not last:
         yield from _follow(slices, near, near.rings, start, stop)
@@ -62,11 +62,13 @@ def _follow(
 ) -> Generator[Made, None, Rings]:
     """Each slice's result is the next one's rough outline. Returns the last, or none at the end."""
     view, way = slices.view(start, key.view), 1 if stop > start else -1
+    is_small = cell_for(key.rings) == 1  # the scorer can overlook an object of a few pixels
     for index in range(start + way, stop, way):
         carrier = Carrier(Relief.of(view, rings, (), cell_for(rings)), view, key.sides)
         view = slices.view(index, key.view)
         relief = carrier.to(view)
-        rings = _still_there(step(view, relief.rings(view), key.sides_in, _never), view, [key])
+        found = step(view, relief.rings(view), key.sides_in, lambda _: is_small)
+        rings = _still_there(found, view, [key])
         if not rings:
             break
         drift = _DRIFT * abs(index - start)
@@ -155,10 +157,6 @@ def _gap(first: Relief, second: Relief) -> Points | None:
 
 def _agree(reliefs: Sequence[Relief], place: Points) -> bool:
     return bool(np.prod([relief.at(place)[0] for relief in reliefs]) > 0)
-
-
-def _never(place: Points) -> bool:
-    return False
 
 
 def _still_there(rings: Rings, view: View, keys: Sequence[Key]) -> list[Points]:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from scipy.ndimage import gaussian_filter
 
-from rimline.appearance.scale import natural_view, spanning
+from rimline.appearance.scale import natural_view
 from rimline.appearance.scorer import GRAIN, Clues
 from rimline.appearance.sides import Floats, Sides
 from rimline.appearance.strips import Image
@@ -31,19 +31,22 @@ from rimline.tracing.rough.parts import (
 REACH = 20.0  # view pixels that a boundary can move in one step
 _CONTEXT = 8  # px that the scorer sees round a tile
 _CALM_WIDTH, _CALM_SLOPE = 2.0, 1.0  # px, and log odds a pixel
+_LEAST_SPAN = 32  # view px; a coarser view would lose the object
 _SPECK = 6.0  # square px
 # Log odds for each pixel from the rough rings, and more for one at full reach. They decide
 # where nothing shows.
 _PULL, _FAR_PULL = 0.1, 0.2
 
 
-def view_of(image: Image, outlines: Sequence[Outline]) -> View:
-    """The image at the scale of its detail beside the outlines, unless that would lose them."""
+def views_of(image: Image, outlines: Sequence[Outline]) -> list[View]:
+    """One view; or for a blurry image, one to find the boundary and a finer one to place it."""
     points = max(outlines, key=lambda outline: outline.length).points
     points = np.clip(points, 0, np.array(image.shape[1::-1]) - 1)
     views = [natural_view(image, points[len(points) * n // 3]) for n in range(3)]
     middling = sorted(views, key=lambda view: view.scale)[1]
-    return spanning(middling, np.ptp(points, axis=0).min() / 2, 1, 1e6)
+    span = np.ptp(points, axis=0).max()
+    coarse = max(1, min(middling.scale, span // _LEAST_SPAN))
+    return [middling.at_scale(scale) for scale in dict.fromkeys([coarse, max(1, coarse // 2)])]
 
 
 def enclosed(image: Image, outlines: Iterable[Outline]) -> Shape:
@@ -57,7 +60,9 @@ def rings_in(view: View, outlines: Iterable[Outline]) -> list[Points]:
 
 def on_image(view: View, ring: Points) -> Points:
     """A ring's points as an outline holds them."""
-    return rounded(np.clip(view.to_image(ring), -0.5, np.array(view.image.shape[1::-1]) - 0.5))
+    last = np.array(view.image.shape[1::-1]) - 0.5
+    on_far_frame = ring > np.array(view.size) - 0.501  # a coarse view's may fall short of it
+    return rounded(np.where(on_far_frame, last, np.clip(view.to_image(ring), -0.5, last)))
 
 
 def on_frame(view: View, points: Points) -> np.ndarray:
