@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from rimline.editor.actions import action
 from rimline.editor.cursor import TOUCH, Cursor, Stroke, clamped
+from rimline.editor.propagating import corrected
 from rimline.editor.state import Editor
 from rimline.errors import RimlineError
 from rimline.outline import Outline
@@ -141,7 +142,7 @@ def _draft_to_carry_on(editor: Editor) -> Draft:
 
 
 def _keep(editor: Editor, draft: Draft, outline: Outline) -> None:
-    editor.project.add(outline, label=draft.label, slice=draft.slice)
+    corrected(editor, editor.project.add(outline, label=draft.label, slice=draft.slice))
     editor.project.draft = None
     # The marks described this object, and would mislead the next.
     editor.project.set_marks(draft.slice, ())

@@ -64,6 +64,7 @@ def redo(editor: Editor) -> None:
 
 def _travel(editor: Editor, step: Callable[[], bool]) -> None:
     """Take a step in the history, and show a slice that it changed."""
+    editor.fillings.clear()  # finishing one would discard what can be redone
     before = Work.of(editor.project)
     step()
     after = Work.of(editor.project)

@@ -13,6 +13,7 @@ from rimline.editor.actions import action
 from rimline.editor.cursor import NEAR, TOUCH, Cursor, Place, clamped
 from rimline.editor.drafting import take_back_click
 from rimline.editor.navigating import use_tool
+from rimline.editor.propagating import corrected
 from rimline.editor.state import Editor
 from rimline.outline import Outline
 from rimline.project import Entry
@@ -91,6 +92,7 @@ def remove(editor: Editor) -> None:
         take_back_click(editor)
     elif editor.anchor is None:
         editor.project.remove(entry.id)
+        corrected(editor, entry)
     else:
         _reshape(editor, delete_anchor(editor.image, entry.outline, editor.anchor))
 
@@ -128,8 +130,11 @@ def snap(editor: Editor) -> None:
     else:
         parts = project.add_object(found, label=entry.label, slice=entry.slice)
     editor.select(max(parts, key=lambda part: part.outline.length))
+    corrected(editor, entry)
 
 
 def _reshape(editor: Editor, outline: Outline) -> None:
     assert editor.selected is not None
-    editor.select(editor.project.replace(editor.selected, outline))
+    entry = editor.project.replace(editor.selected, outline)
+    editor.select(entry)
+    corrected(editor, entry)

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from rimline import samples
-from rimline.editor import display, guide
+from rimline.editor import display, guide, propagating
 from rimline.editor.cursor import aspect
 from rimline.editor.home import shortened, spare_place
 from rimline.editor.navigating import VARIANTS
@@ -79,6 +79,7 @@ class Scene:
                 "stretches": doubts(reviewed) if reviewed else [],
                 "next": reviewed and next_click(reviewed),
             },
+            "filling": propagating.describe(editor),
             "marks": marks,
             "sides": self._sides.get((editor.key, draft, marks), self._tint_sides)
             if editor.settings.show_sides

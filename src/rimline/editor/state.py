@@ -15,6 +15,7 @@ from rimline.editor.settling import Settling
 from rimline.editor.shapes import Shapes
 from rimline.editor.tracers import Tracers
 from rimline.errors import ChoiceNeeded, RimlineError
+from rimline.filling import Filling
 from rimline.outline import Outline
 from rimline.project import DEFAULT_LABEL, Draft, Entry, Label, Mark, Project
 from rimline.stack import Pixels, Slice
@@ -79,6 +80,7 @@ class Editor:
         self.selected: int | None = None
         self.anchor: int | None = None  # its number within the selected outline
         self.choice: Choice | None = None
+        self.fillings: dict[str, Filling] = {}  # by label: those under way, oldest first
         self.tracers = Tracers(project)
         self._shapes = Shapes()
         self.settling = Settling()

@@ -1,6 +1,7 @@
 // The keyboard, and the list that ? shows. Keys on the guide's buttons come from the server.
 import { act } from "./connection.js";
 import { all, byId, make } from "./dom.js";
+import { copyOn, fill } from "./filling.js";
 import { dropGesture, held } from "./gestures.js";
 import { hovering } from "./hover.js";
 import { stepOutlined, stepSlices } from "./slices.js";
@@ -63,6 +64,17 @@ const ROWS = [
     "Page Up, Page Down",
     "Nearest outlined slice",
     { PageUp: () => stepOutlined(-1), PageDown: () => stepOutlined(1) },
+  ],
+  [
+    "C, Shift+C",
+    "Copy to the next or previous slice",
+    { c: () => copyOn(1), "Shift+c": () => copyOn(-1) },
+  ],
+  ["P", "Fill between outlined slices", { p: fill }],
+  [
+    "U, K",
+    "Least certain slice; keep this one",
+    { u: () => act("go_to_doubt"), k: () => act("approve_slice") },
   ],
   ["Right-drag", "Window and level"],
   ["?", "This list", { "?": () => byId("help").togglePopover() }],

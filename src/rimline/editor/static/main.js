@@ -2,6 +2,7 @@
 import { connect } from "./connection.js";
 import "./controls.js";
 import "./files.js";
+import "./filling.js";
 import "./keys.js";
 import "./labels.js";
 import "./saving.js";

@@ -46,6 +46,7 @@
  * @property {{id: number, label: string, anchor: number | null, summary: string} | null} selection
  * @property {{label: string, clicks: Point[], curve: Curve | null} | null} draft
  * @property {{stretches: Point[][], next: Point | null}} doubts
+ * @property {{share: number | null, can: Record<string, boolean>}} filling `share` is null unless a fill is under way.
  * @property {{points: Point[], inside: boolean, radius: number}[]} marks
  * @property {{left: number, top: number, png: string} | null} sides
  *
