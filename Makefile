@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check-page
+.PHONY: run test bench check-page
 
 run: .venv/run.stamp
 	$(BIN)/rimline
@@ -11,6 +11,9 @@ test: .venv/test.stamp check-page
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
+
+bench: .venv/test.stamp
+	$(BIN)/python -m benchmarks
 
 check-page: .venv/test.stamp
 	scripts/find-test-tools.sh $(BIN)/python

@@ -1,30 +1,20 @@
-"""How quickly the editor answers in a real Chromium, and whether it keeps its work and its memory.
+"""How quickly the editor answers in a real Chromium, and whether it keeps its work and memory."""
 
-Run `python benchmarks/editor.py` on a quiet machine. The images are generated.
-"""
-
-import argparse
 import gc
-import json
 import random
-import sys
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nibabel
 import numpy as np
 import psutil
-from PIL import Image
-from scipy.ndimage import gaussian_filter
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
 import rimline
-
-sys.path.insert(0, str(Path(__file__).parents[1]))  # for the drivers that the tests use
+from benchmarks.client import Client
+from benchmarks.inputs import ct, rim, write_photograph, write_volume
 from tests.editor.acting import User, write_discs
 from tests.editor.driving import Process, Tab, chromium
 from tests.editor.wandering import wander
@@ -63,36 +53,26 @@ TIME_SLICES = """async (count) => {
 }"""
 
 
-def rim(shape, angles):
-    """Points on the boundary of the lobed object that fills the middle of each image."""
-    radius = shape[0] * (0.3 + 0.03 * np.sin(5 * angles))
-    return (
-        np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
-        + np.array(shape[::-1]) / 2
-    )
+def in_scratch(run):
+    """Give a function a temporary folder as its first argument."""
+
+    def wrapped(*arguments):
+        with TemporaryDirectory() as folder:
+            return run(Path(folder), *arguments)
+
+    return wrapped
 
 
-def write_ct(path):
-    inside = rimline.Outline(rim((512, 512), np.linspace(0, 2 * np.pi, 999))).mask((512, 512))
-    noise = np.random.default_rng(0).normal(0, 20, (512, 512, 80))
-    voxels = gaussian_filter(120.0 * inside.T, 1)[..., None] + noise
-    nibabel.save(nibabel.Nifti1Image(voxels.astype(np.int16), np.diag([-0.7, -0.7, 2, 1])), path)
-    return path
-
-
-def write_photograph(path, shape=(6000, 8000)):
-    inside = rimline.Outline(rim(shape, np.linspace(0, 2 * np.pi, 9999))).mask(shape)
-    colours = np.array([(60, 110, 50), (170, 120, 70)], np.uint8)[inside.view(np.uint8)]
-    colours += np.random.default_rng(0).integers(0, 40, (*shape, 1), np.uint8)
-    Image.fromarray(colours).save(path, quality=85)
-    return path
-
-
+@in_scratch
 def speed(folder):
     rows = []
     cases = [
-        ("CT", write_ct(folder / "ct.nii"), (512, 512)),
-        ("48 MP photograph", write_photograph(folder / "photograph.jpg"), (6000, 8000)),
+        ("CT", write_volume(folder / "ct.nii", (ct(seed=i) for i in range(80))), (512, 512)),
+        (
+            "48 MP photograph",
+            write_photograph(folder / "photograph.jpg", (6000, 8000)),
+            (6000, 8000),
+        ),
     ]
     with chromium() as browser:
         for name, path, shape in cases:
@@ -120,7 +100,8 @@ def speed(folder):
     return rows
 
 
-def kills(folder, count):
+@in_scratch
+def kills(folder, count=100):
     """Kill our server at a random moment in a stream of saves, and look for what it confirmed."""
     image, chance = write_discs(folder / "killed.tif"), random.Random(0)
     user = User(image)
@@ -129,22 +110,14 @@ def kills(folder, count):
     user.project.save()
     confirmed, lost, number = set(), set(), 0
     for _ in range(count):
-        with (
-            Process(image, home=folder) as server,
-            connect(server.socket_address, origin=server.origin, proxy=None, max_size=None) as line,
-        ):
-            line.recv()
-            killer = threading.Timer(chance.uniform(0.05, 0.3), server.kill)
+        with Client(image, folder) as client:
+            killer = threading.Timer(chance.uniform(0.05, 0.3), client.server.kill)
             killer.start()
             with suppress(ConnectionClosed):
                 while True:
                     number += 1
                     point = (float(number % 160), float(number // 160 % 128))
-                    args = {"points": [point], "inside": True}
-                    line.send(json.dumps({"id": number, "action": "mark", "args": args}))
-                    reply = json.loads(line.recv())
-                    assert "error" not in reply
-                    assert not reply["changes"].get("saving", {}).get("problem")
+                    client.do("mark", points=[point], inside=True)
                     confirmed.add(point)
             killer.join()
         project = rimline.open_project(user.project.path)
@@ -156,7 +129,8 @@ def kills(folder, count):
     ]
 
 
-def endurance(folder, actions):
+@in_scratch
+def endurance(folder, actions=10_000):
     """Resident memory through a random run that checks every undo."""
     rows = []
 
@@ -169,30 +143,3 @@ def endurance(folder, actions):
     rimline.warm_up()
     wander(write_discs(folder / "wandered.tif", slices=21), actions, watch=watch)
     return rows
-
-
-def figures(parts=("speed", "kills", "endurance"), kill_count=100, actions=10_000):
-    """Rows of a name, a figure and its unit."""
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        runs = {
-            "speed": lambda: speed(folder),
-            "kills": lambda: kills(folder, kill_count),
-            "endurance": lambda: endurance(folder, actions),
-        }
-        for part in parts:
-            yield from runs[part]()
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["speed", "kills", "endurance"])
-    parser.add_argument("--kills", type=int, default=100)
-    parser.add_argument("--actions", type=int, default=10_000)
-    options = parser.parse_args()
-    for name, figure, unit in figures(options.parts, options.kills, options.actions):
-        print(f"{name:<52}{figure:>9.4g} {unit}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,6 @@
 """Time saving, measuring, and each export and import, on a volume and on a crowded image.
 
-    python benchmarks/exchange.py [SERIES]
+    python -m benchmarks.exchange [SERIES]
 
 SERIES is a DICOM folder with a `masks` folder in it, which holds a PNG named after each file.
 Without it, only the made-up image is timed.
@@ -8,21 +8,16 @@ Without it, only the made-up image is timed.
 
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import rimline
+from benchmarks.measuring import metered, print_table
 from rimline.formats.exchange import FORMATS
 
-
-def timed(case, step, action):
-    wall, cpu = time.perf_counter(), time.process_time()
-    action()
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    return {"case": case, "step": step, "seconds": wall, "cpu seconds": cpu}
+HEADING = ("case", "step", "seconds", "peak, MB")
 
 
 def crowded(count):
@@ -56,7 +51,7 @@ def steps(project, folder):
                 yield f"import {format.name}", partial(rimline.import_outlines, empty, path)
 
 
-def measure(series=None, cells=2000):
+def rows(series=None, cells=2000):
     """Rows of figures. A format's first use includes importing its library."""
     projects = {}
     if series:
@@ -64,17 +59,11 @@ def measure(series=None, cells=2000):
         rimline.import_outlines(volume, Path(series) / "masks")
         projects[f"{len(volume.stack)} slices"] = volume
     projects[f"{cells} cells"] = crowded(cells)
-    rows = []
     for case, project in projects.items():
         with tempfile.TemporaryDirectory() as folder:
-            rows += [timed(case, *step) for step in steps(project, Path(folder))]
-    return rows
-
-
-def main():
-    for row in measure(*sys.argv[1:2]):
-        print("{case:12} {step:16} {seconds:7.3f} s  {cpu seconds:7.3f} s of CPU".format_map(row))
+            for name, (seconds, peak) in metered(steps(project, Path(folder))):
+                yield case, name, seconds, peak
 
 
 if __name__ == "__main__":
-    main()
+    print_table("Every format", HEADING, rows(*sys.argv[1:2]))

@@ -1,6 +1,6 @@
 """How long a new process takes to give the first slice of a large image, imports included.
 
-Run `python benchmarks/reading.py`. It writes up to 600 MB at a time to a temporary folder.
+It writes up to 600 MB at a time to a temporary folder.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ import tifffile
 from PIL import Image
 from pydicom.data import get_testdata_file
 
+HEADING = ("image", "first slice, s", "of which CPU, s", "then the middle slice, s")
 SLICES = 1000
 TIMED = """
 import sys, time
@@ -100,14 +101,3 @@ def rows() -> list[tuple[str, float, float, float]]:
         first, cpu, middle = map(float, printed.split())
         found.append((case, first, cpu, middle))
     return found
-
-
-def main() -> None:
-    print("| image | first slice, s | of which CPU, s | then the middle slice, s |")
-    print("|---|---|---|---|")
-    for case, *seconds in rows():
-        print(f"| {case} | " + " | ".join(f"{each:.2f}" for each in seconds) + " |")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,4 @@
-"""The path search's time for each pixel that it settles, and for a question already answered.
-
-Run `python benchmarks/search.py` on a quiet machine. The costs are generated.
-"""
+"""The path search's time for each pixel that it settles, and for a question already answered."""
 
 from timeit import repeat
 
@@ -30,12 +27,3 @@ def measure(name, costs):
     search = Search(field, CENTRE)
     again = min(repeat(lambda: search.path_to(NEARBY), number=100, repeat=20)) / 100
     yield f"{name}: a path to a settled pixel", again * 1e6, "us"
-
-
-def main():
-    for name, figure, unit in rows():
-        print(f"{name:45}{figure:7.1f} {unit}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,1 @@
+"""Run these from the repository's root, on a quiet machine: `python -m benchmarks --help`."""
