@@ -4,7 +4,7 @@ from .errors import RimlineError as RimlineError
 from .filling import fill as fill
 from .formats.exchange.exporting import export as export
 from .formats.exchange.importing import import_outlines as import_outlines
-from .formats.exchange.importing import open_project as open_project
+from .formats.projects import open_project as open_project
 from .formats.readers import read as read
 from .measure import measurements as measurements
 from .measure import volume as volume

@@ -29,6 +29,8 @@ Format = Literal["dicom", "nifti", "nrrd", "tiff", "picture", "folder", "array"]
 # Multiplying an affine from the left by this turns LPS into NIfTI's RAS, and back.
 SWAP_LPS_RAS = np.diag([-1.0, -1.0, 1.0, 1.0])
 
+SOFTWARE = "rimline"  # what exported pictures name as their maker
+
 _CACHE_SLICES = 32
 _CACHE_BYTES = 256 << 20
 _GRID_TOLERANCE = 0.05  # of a voxel; headers round their positions to a few decimals
@@ -155,6 +157,7 @@ class Stack:
     grid: SourceGrid | None = None
     sidecars: tuple[Path, ...] = ()  # further files that were read, such as a detached header's
     notes: tuple[str, ...] = ()  # what the user should know, such as files that were left out
+    exported: bool = False  # the file is a mask, overlay or cut-out that rimline wrote
     _cache: _Cache = field(default_factory=_Cache, init=False)
 
     @classmethod

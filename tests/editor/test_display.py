@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from rimline import Stack
-from rimline.editor.display import TILE, contrast, letters, tile
+from rimline.contrast import contrast
+from rimline.editor.display import TILE, letters, tile
 from rimline.stack import Plane
 
 from .acting import disc

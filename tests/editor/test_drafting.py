@@ -1,7 +1,12 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
+from PIL import Image
 
-from rimline import RimlineError
+from rimline import RimlineError, measurements
 
 from .acting import CENTRE, User, disc, overlap, rim
 
@@ -140,3 +145,15 @@ def test_the_published_variants_can_be_chosen(user):
         assert user.project.draft.variant == variant
     with pytest.raises(RimlineError, match="one of"):
         user.do("configure", settings={"method": "magic"})
+
+
+def test_cells_that_overlap_stay_whole_and_a_hole_stays_a_hole(user):
+    user.box(9.5, 9.5, 49.5, 49.5)
+    user.box(19.5, 19.5, 29.5, 29.5)
+    user.box(44.5, 9.5, 84.5, 49.5)
+    user.restart()
+    assert [each.pixels for each in measurements(user.project)] == [1500, 1600]
+    assert np.count_nonzero(Image.open(BytesIO(user.export("png")))) == 75 * 40 - 100
+    cells = json.loads(user.export("coco"))["annotations"]
+    assert [cell["area"] for cell in cells] == [1500, 1600]
+    assert ZipFile(BytesIO(user.export("imagej"))).namelist() == ["object-1.roi", "object-3.roi"]

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from rimline.errors import RimlineError
-
 if TYPE_CHECKING:
     from rimline.formats.exchange.exporting import Exported
 
@@ -49,12 +47,7 @@ def export(
     """
     import rimline
     from rimline.measure import volume
-    from rimline.project import SUFFIX, is_project
 
-    if project.exists() and not is_project(project) and project.suffix != ".json":
-        project = Path(f"{project.resolve() if project.is_dir() else project}{SUFFIX}")
-    if not project.is_file():
-        raise RimlineError(f"there is no project at {project}")
     opened = rimline.open_project(project, image=image)
     for path in out:
         report(

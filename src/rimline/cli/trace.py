@@ -46,8 +46,8 @@ def trace(
     image
         A DICOM, NIfTI, NRRD, TIFF, PNG, JPEG, WebP, BMP or GIF file, or a folder of them.
     click
-        X,Y in pixels from the top left. The first two, close together, start the outline, and
-        each further one corrects it.
+        X,Y in pixels from the top left. Two on the boundary give the whole outline, and each
+        further one corrects it.
     out
         The file to write; give it again for more. Its ending chooses the format, as in
         `rimline export`. A name that ends in .rimline.json adds the outline to that project.
@@ -58,8 +58,8 @@ def trace(
     wire
         Join the clicks with the live wire, in their order round the object.
     method
-        A published variant in place of the default: semi-supervised or supervised, and with
-        --wire normalized or traditional.
+        learned, which is the default, or a published variant: semi-supervised or supervised,
+        and with --wire normalized or traditional.
     inside
         X,Y of a pixel that is inside the object; give it again for more.
     outside
@@ -89,7 +89,7 @@ def trace(
     for path in out:
         if path.name.lower().endswith(SUFFIX):
             kept = rimline.Project.for_image(stack, path)
-            kept.add(outline, slice=index, label=label)
+            kept.keep_whole(kept.add(outline, slice=index, label=label).id)
             print(f"saved {kept.save()}")
         else:
             # A format that can hold the whole volume gets it, so the mask lies on the image's grid.

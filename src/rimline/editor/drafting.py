@@ -142,7 +142,8 @@ def _draft_to_carry_on(editor: Editor) -> Draft:
 
 
 def _keep(editor: Editor, draft: Draft, outline: Outline) -> None:
-    corrected(editor, editor.project.add(outline, label=draft.label, slice=draft.slice))
+    entry = editor.project.add(outline, label=draft.label, slice=draft.slice)
+    corrected(editor, editor.project.keep_whole(entry.id))
     editor.project.draft = None
     # The marks described this object, and would mislead the next.
     editor.project.set_marks(draft.slice, ())

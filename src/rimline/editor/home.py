@@ -13,7 +13,7 @@ from pathlib import Path, PureWindowsPath
 from uuid import UUID
 
 from rimline.errors import RimlineError
-from rimline.project import SUFFIX, project_path
+from rimline.project import project_path
 from rimline.stack import Stack
 
 
@@ -29,9 +29,10 @@ def made(folder: Path) -> Path:
 
 def spare_place(stack: Stack) -> Path:
     """Where an image's project goes when its own folder cannot be written."""
-    usual = project_path(stack).resolve()
-    digest = hashlib.sha256(os.fsencode(usual)).hexdigest()[:8]
-    return home() / f"{usual.name.removesuffix(SUFFIX)}-{digest}{SUFFIX}"
+    assert stack.path is not None
+    image = stack.path.resolve()
+    digest = hashlib.sha256(os.fsencode(image)).hexdigest()[:8]
+    return project_path(stack, home() / f"{image.name}-{digest}")
 
 
 def writing_problem(path: Path) -> str:

@@ -50,3 +50,4 @@ def relabel(editor: Editor, name: str) -> None:
     """Give the selected outline another label."""
     if entry := editor.selection:
         editor.project.replace(entry.id, label=editor.project.label(name).name)
+        editor.project.keep_whole(entry.id)

@@ -129,12 +129,14 @@ def snap(editor: Editor) -> None:
         parts = [project.add(each, label=entry.label, slice=entry.slice) for each in found]
     else:
         parts = project.add_object(found, label=entry.label, slice=entry.slice)
+    parts = [project.keep_whole(part.id) for part in parts]
     editor.select(max(parts, key=lambda part: part.outline.length))
     corrected(editor, entry)
 
 
 def _reshape(editor: Editor, outline: Outline) -> None:
     assert editor.selected is not None
-    entry = editor.project.replace(editor.selected, outline)
+    editor.project.replace(editor.selected, outline)
+    entry = editor.project.keep_whole(editor.selected)
     editor.select(entry)
     corrected(editor, entry)

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from rimline import samples
+from rimline.contrast import contrast
 from rimline.editor import display, guide, propagating
 from rimline.editor.cursor import aspect
 from rimline.editor.home import shortened, spare_place
@@ -106,7 +107,7 @@ class Scene:
 
     def _describe_frame(self) -> Part:
         editor, frame = self._editor, self._editor.frame
-        window, span = display.contrast(editor.image, editor.stack.unit)
+        window, span = contrast(editor.image, editor.stack.unit)
         return {
             "index": editor.slice,
             "name": frame.name,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import rimline
+from rimline.contrast import displayed
 from rimline.curves import looped
 from rimline.evaluation.cases import load_case
 from rimline.evaluation.experiment import Result
-from rimline.formats.exchange.csv import _cell
-from rimline.formats.exchange.display import displayed
+from rimline.formats.spreadsheet import write_rows
 
 _COLUMNS = ("case", "variant", "start", "clicks", "finished", "error_px", "dice", "consistency_px")
 _SHEET_CASES = 24
@@ -26,15 +25,13 @@ _PANEL_PIXELS = 600  # a larger crop is thinned out, so the sheet's memory ignor
 
 def write_csv(results: Sequence[Result], path: Path) -> None:
     """A row for each case, variant and starting point."""
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(_COLUMNS)
-        for r in results:
-            clicks = [len(attempt.clicks) for attempt in r.attempts]
-            for start, figures in enumerate(
-                zip(clicks, r.finished, r.errors, r.dices, strict=True)
-            ):
-                writer.writerow(map(_cell, (r.case, r.variant, start, *figures, r.consistency)))
+    rows = []
+    for r in results:
+        clicks = [len(attempt.clicks) for attempt in r.attempts]
+        for start, figures in enumerate(zip(clicks, r.finished, r.errors, r.dices, strict=True)):
+            cells = (r.case, r.variant, start, *figures, r.consistency)
+            rows.append(dict(zip(_COLUMNS, cells, strict=True)))
+    write_rows(path, rows)
 
 
 def write_sheet(results: Sequence[Result], images: Sequence[Path], path: Path) -> None:

@@ -1,7 +1,8 @@
 """Labels, outlines by slice, undo and the saved file."""
 
 from rimline.project.annotations import DEFAULT_LABEL
-from rimline.project.project import SUFFIX, Project, ProjectConflict, is_project, project_path
+from rimline.project.places import SUFFIX, is_project, project_path
+from rimline.project.project import Project, ProjectConflict
 from rimline.project.records import Draft, Entry, Label, Mark
 
 __all__ = [

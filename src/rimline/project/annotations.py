@@ -11,6 +11,7 @@ from rimline.errors import RimlineError
 from rimline.outline import Outline
 from rimline.project.history import History
 from rimline.project.records import Draft, Entry, Label, Mark
+from rimline.project.regions import overlapping
 from rimline.stack import Stack
 
 DEFAULT_LABEL = "object"
@@ -142,6 +143,21 @@ class Annotations:
                 )
                 for id, outline in numbered
             ]
+
+    def keep_whole(self, id: int) -> Entry:
+        """Let an outline's object overlap its neighbours, where even-odd would cut a gap in both.
+
+        Each becomes a group, with its holes. An outline that lies mostly within another stays a
+        hole.
+        """
+        entry = self.entry(id)
+        with self.change():
+            for region in overlapping(entry, self.entries(slice=entry.slice, label=entry.label)):
+                group = next((each.group for each in region.entries if each.group), region.id)
+                for part in region.entries:
+                    if part.group is None:
+                        self._store(dataclasses.replace(part, group=group))
+        return self.entry(id)
 
     def replace(
         self,

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +20,23 @@ class ImageLink:
         self._fingerprints: dict[int, str] = {}
         self._stamps: dict[int, str] = {}
 
+    @cached_property
+    def series_key(self) -> str | None:
+        """Tells a DICOM folder's series apart, as their numbers change when one is added."""
+        stack = self.stack
+        if stack.format != "dicom" or not (stack.path and stack.path.is_dir()):
+            return None
+        identifier = str(stack.header(0).get("SeriesInstanceUID", ""))
+        return hashlib.sha256(ascii(identifier).encode()).hexdigest()[:16]
+
     def describe(self, folder: Path, used: list[int]) -> dict[str, Any]:
         """The `image` record of a project in `folder` that has work on the slices `used`."""
         stack = self.stack
         record = {"path": stack.path and _relative(stack.path, folder), **stack.options}
         if stack.format == "folder":
             return record | {"slices": [self._picture(index) for index in used]}
+        if self.series_key:
+            record["series_key"] = self.series_key
         # A few slices vouch for a volume, so that opening it does not have to load them all.
         few = sorted({used[0], used[len(used) // 2], used[-1]}) if used else []
         slices = [{"slice": index, "fingerprint": self._fingerprint(index)} for index in few]
@@ -70,14 +84,38 @@ class ImageLink:
         return self._fingerprints[index]
 
 
-def linked_image(record: Any, folder: Path) -> tuple[Path | None, dict[str, int]]:
-    """The path that an `image` record refers to, and the options to read it with."""
-    path = optional(record, "path", str)
-    options = {key: optional(record, key, int) for key in ("series", "time")}
-    return (
-        None if path is None else Path(os.path.normpath(folder / path)),
-        {key: value for key, value in options.items() if value is not None},
-    )
+@dataclass(frozen=True)
+class LinkedImage:
+    """The `image` record of a project in `folder`: where to look, and how to know the image."""
+
+    record: dict[str, Any]
+    folder: Path
+
+    @property
+    def path(self) -> Path | None:
+        path = optional(self.record, "path", str)
+        return None if path is None else Path(os.path.normpath(self.folder / path))
+
+    @property
+    def series(self) -> int | None:
+        """Its number when the project was saved."""
+        return optional(self.record, "series", int)
+
+    @property
+    def time(self) -> int | None:
+        return optional(self.record, "time", int)
+
+    def may_be(self, stack: Stack) -> bool:
+        """Whether a stack is the same series, even if its pixels have changed."""
+        known = optional(self.record, "series_key", str)
+        return known in (None, ImageLink(stack).series_key)
+
+    def is_found_in(self, stack: Stack) -> bool:
+        try:
+            ImageLink(stack).verify(self.record)
+            return self.may_be(stack)
+        except RimlineError:
+            return False
 
 
 def _relative(path: Path, folder: Path) -> str:

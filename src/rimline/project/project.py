@@ -16,35 +16,16 @@ from rimline.errors import RimlineError
 from rimline.jsonfile import naming, optional, required
 from rimline.project import encoding
 from rimline.project.annotations import Annotations
-from rimline.project.image_link import ImageLink, linked_image
+from rimline.project.image_link import ImageLink, LinkedImage
+from rimline.project.places import project_path
 from rimline.project.records import Entry
 from rimline.stack import Stack
 
-SUFFIX = ".rimline.json"
 _LOCK_WAIT = 10  # seconds; the lock is held for one save only
 
 
 class ProjectConflict(RimlineError):
     """Saving would overwrite a file that this project did not read or write."""
-
-
-def project_path(stack: Stack) -> Path:
-    """An image's usual project file: beside it, and named after it and its series or time."""
-    if stack.path is None:
-        raise RimlineError("this image is not from a file, so say where to save its project")
-    image = stack.path.resolve() if stack.path.is_dir() else stack.path
-    options = "".join(f".{key}{value}" for key, value in stack.options.items())
-    return image.parent / f"{image.name}{options}{SUFFIX}"
-
-
-def is_project(path: Path) -> bool:
-    """Whether a file is a project, by its name or its first bytes, even if it is damaged."""
-    if path.name.lower().endswith(SUFFIX):
-        return True
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return f'"{encoding.FORMAT}"'.encode() in file.read(64)
 
 
 class Project(Annotations):
@@ -65,15 +46,16 @@ class Project(Annotations):
         self._lines: dict[int, tuple[Entry, bytes]] = {}
 
     @classmethod
-    def load(cls, path: str | PathLike[str], image: Stack | Callable[..., Stack]) -> Project:
-        """Read a project file. `image` is its stack, or a function such as `rimline.read`."""
+    def load(
+        cls, path: str | PathLike[str], image: Stack | Callable[[LinkedImage], Stack]
+    ) -> Project:
+        """Read a project file. `image` is its stack, or a function that finds it."""
         content = Path(path).read_bytes()
         with naming(Path(path)):
             record = encoding.parse_document(content)
             link = required(record, "image", dict)
             if not isinstance(image, Stack):
-                source, options = linked_image(link, Path(path).resolve().parent)
-                image = image(source, **options)
+                image = image(LinkedImage(link, Path(path).resolve().parent))
             project = cls(image, path)
             project._fill(record, project._link.verify(link))
         project._on_disk = content

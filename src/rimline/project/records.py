@@ -42,8 +42,8 @@ class Label:
 class Entry:
     """One outline of a project, under the name of its label.
 
-    `filled` says that propagation made it. Outlines that were imported as one object share a
-    `group`, which keeps its parts together and lets it overlap its neighbours.
+    `filled` says that propagation made it. The outlines of an object that was imported, or drawn
+    over a neighbour, share a `group`, which keeps them together and lets the object overlap.
     """
 
     id: int

@@ -18,7 +18,7 @@ Window = tuple[slice, slice]
 
 @dataclass(frozen=True)
 class Region:
-    """One object on one slice: an outline with its holes, an imported group, or an open line."""
+    """One object on one slice: an outline with its holes, a group, or an open line."""
 
     entries: tuple[Entry, ...]
 
@@ -66,6 +66,16 @@ def regions_of(entries: Iterable[Entry]) -> list[Region]:
             regions.append(Region((entry,)))
     regions += [region for layer in layers.values() for region in _nested(layer)]
     return sorted(regions, key=lambda region: (region.slice, region.id))
+
+
+def overlapping(entry: Entry, layer: list[Entry]) -> list[Region]:
+    """The objects among `layer` that overlap the entry's own, with that one; or none."""
+    shapes = np.array([shape_of(each.outline) for each in layer])
+    meets = shapely.intersects(shape_of(entry.outline), shapes)
+    near = regions_of(each for each, met in zip(layer, meets, strict=True) if met)
+    own = [region for region in near if entry in region.entries]
+    others = [b for a in own for b in near if b is not a and a.shape.intersection(b.shape).area]
+    return own + others if others else []
 
 
 def by_label(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -26,7 +26,7 @@ export function pathOfShape(shape) {
 }
 
 /**
- * Tint one label as it will be exported: by the even-odd rule, except that imported objects may
+ * Tint one label as it will be exported: by the even-odd rule, except that groups may
  * overlap each other.
  * @param {Shape[]} closed @param {string} color
  */

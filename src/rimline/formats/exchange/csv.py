@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 from pathlib import Path
 from typing import Any
 
 from rimline.formats.exchange.job import Job
+from rimline.formats.spreadsheet import write_rows
 from rimline.measure import Measurement, Volume, measure, volume
 
 _COLOURS = ("red", "green", "blue")
@@ -19,11 +19,7 @@ def write(job: Job, path: Path) -> None:
         for label in job.labels:
             if label.name in outlined and (measured := volume(job.project, label.name)):
                 rows.append(_volume_row(measured))
-    # The byte order mark is what tells a spreadsheet that the text is UTF-8.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, list({column: None for row in rows for column in row}))
-        writer.writeheader()
-        writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    write_rows(path, rows)
 
 
 def _object_row(job: Job, measured: Measurement) -> dict[str, Any]:
@@ -53,11 +49,3 @@ def _volume_row(measured: Volume) -> dict[str, Any]:
         row["outlined_slices_ml"] = measured.outlined_ml
         row["interpolated_ml"] = measured.estimated_ml
     return row
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, float):
-        return f"{value:.8g}"
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + value  # or a spreadsheet would run it as a formula
-    return value

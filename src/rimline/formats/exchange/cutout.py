@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from rimline.formats.exchange.display import displayed
+from rimline.contrast import displayed
+from rimline.formats.exchange import png
 from rimline.formats.exchange.job import Job
 from rimline.project.regions import by_label, label_pixels
 
@@ -21,4 +22,4 @@ def write(job: Job, path: Path) -> None:
         window, inside = label_pixels(entries, picture.shape)
         np.copyto(cutout[window][..., :3], picture[window], where=inside[..., None])
         cutout[window][inside, 3] = 255
-    Image.fromarray(cutout).save(path, "PNG", compress_level=3)
+    png.save(Image.fromarray(cutout), path)

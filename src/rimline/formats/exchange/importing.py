@@ -1,4 +1,4 @@
-"""Bring other tools' outlines and masks into a project, and open a project with its image."""
+"""Bring other tools' outlines and masks into a project."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ import shapely
 from rimline.errors import RimlineError
 from rimline.formats.exchange.job import Found, SliceNames, Source, worded
 from rimline.formats.exchange.table import Format, format_ending, format_named
-from rimline.formats.readers import read
 from rimline.jsonfile import naming, parse
 from rimline.polygons import even_odd
 from rimline.project import DEFAULT_LABEL, Entry, Project, is_project
@@ -31,19 +30,6 @@ _MARGIN = 1.0  # px; an outline that merely touches the frame from outside still
 class Imported:
     entries: list[Entry]
     notes: list[str]  # what was left out or renamed
-
-
-def open_project(path: str | PathLike[str], *, image: str | PathLike[str] | None = None) -> Project:
-    """Load a project file and the image that it refers to. `image` says where that has moved."""
-
-    def read_image(linked: Path | None, **options: int) -> Stack:
-        if image is not None:
-            return read(image, **options)
-        if linked is None or not linked.exists():
-            raise RimlineError(f"its image is not at {str(linked)!r}: say where with --image")
-        return read(linked, **options)
-
-    return Project.load(path, read_image)
 
 
 def import_outlines(

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from rimline.contrast import displayed
 from rimline.errors import RimlineError
-from rimline.formats.exchange.display import displayed
 from rimline.formats.exchange.figures import ellipse, rectangle
 from rimline.formats.exchange.job import CORNER_SHIFT, Found, Job, Source
 from rimline.jsonfile import optional, parse, points, required, write_json

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from rimline.formats.exchange.display import displayed
+from rimline.contrast import displayed
+from rimline.formats.exchange import png
 from rimline.formats.exchange.job import Job
 from rimline.project.regions import by_label, label_pixels
 
@@ -25,4 +26,4 @@ def write(job: Job, path: Path) -> None:
     for entry in job.entries[index]:
         line = entry.outline.polyline.round().ravel().tolist()
         pen.line(line, job.project.label(entry.label).rgb, width, joint="curve")
-    picture.save(path, "PNG", compress_level=3)
+    png.save(picture, path)

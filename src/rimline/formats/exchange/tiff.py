@@ -10,6 +10,7 @@ import tifffile
 
 from rimline.formats.exchange.job import Job
 from rimline.formats.exchange.label_images import read_labels
+from rimline.stack import SOFTWARE
 
 read = read_labels
 
@@ -32,4 +33,5 @@ def write(job: Job, path: Path) -> None:
         imagej=job.label_type.itemsize <= 2,  # ImageJ has no 32-bit integers
         resolution=(1 / first.spacing[0], 1 / first.spacing[1]) if first.spacing else None,
         metadata=metadata,
+        software=SOFTWARE,
     )

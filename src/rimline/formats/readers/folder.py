@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +15,7 @@ from rimline.errors import ChoiceNeeded, RimlineError
 from rimline.formats.readers import checks
 from rimline.formats.readers.files import format_of, read_file
 from rimline.formats.readers.offers import Offer, open_one
-from rimline.stack import Slice, Stack
+from rimline.stack import Stack
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".gif", ".tif", ".tiff")
 _VOLUMES = (".nii", ".nii.gz", ".nrrd", ".nhdr")
@@ -21,6 +23,21 @@ _OTHER_PICTURES = (".heic", ".heif", ".avif", ".jxl", ".dng")
 
 
 def read_folder(folder: Path, series: int | None, time: int | None) -> Stack:
+    offers, problems = _offers(folder)
+    return open_one(folder, offers, series, time, problems)
+
+
+def every_series(folder: Path, time: int | None, *, first: int | None) -> Iterator[Stack]:
+    """Each image in a folder that opens, from one reading of the headers and `first` on."""
+    with checks.reading(folder):
+        offers, problems = _offers(folder)
+    for series in sorted(range(len(offers)), key=lambda at: (at != first, offers[at].aside)):
+        with suppress(RimlineError), checks.reading(folder):
+            yield open_one(folder, offers, series, time, problems)
+
+
+def _offers(folder: Path) -> tuple[list[Offer], list[str]]:
+    """What the folder could open as, and why any file was left out."""
     dicom: list[Path] = []
     volumes: list[Path] = []
     problems: list[str] = []
@@ -62,7 +79,7 @@ def read_folder(folder: Path, series: int | None, time: int | None) -> Stack:
     offers += [Offer(file.name, partial(read_file, file, None), 1, exported) for file in volumes]
     if not offers:
         raise RimlineError(problems[0]) if problems else checks.Unreadable("holds no images")
-    return open_one(folder, offers, series, time, problems)
+    return offers, problems
 
 
 def _files(folder: Path) -> list[Path]:
@@ -87,29 +104,30 @@ def _natural(name: str) -> tuple[list[str | int], str]:
 
 
 def _pictures(folder: Path, files: list[Path], time: int | None) -> Stack:
-    slices: list[Slice] = []
-    notes: list[str] = []
+    found: list[Stack] = []
     problems: list[str] = []
-    options: dict[str, int] = {}
     taken: set[Path] = set()
     for file in files:
         if file in taken:  # a part of an OME-TIFF that was read with its first file
             continue
         try:
-            stack = read_file(file, None, time)
+            found.append(read_file(file, None, time))
+            taken.update(found[-1].files)
         except RimlineError as error:
             if isinstance(error, ChoiceNeeded) and error.option == "time":
                 raise
             problems.append(str(error))
-            continue
-        taken.update(stack.files)
-        options |= stack.options
-        notes += stack.notes
-        slices += stack.slices
-    if not slices:
+    if not found:
         raise RimlineError(problems[0])
+    stacks = [stack for stack in found if not stack.exported] or found
+    slices = [each for stack in stacks for each in stack.slices]
     if len({each.file for each in slices}) > 1:  # each file counts positions from its own start
         slices = [replace(each, position=None) for each in slices]
+    notes = [note for stack in stacks for note in stack.notes]
     notes += [f"left out: {problem}" for problem in problems]
-    sidecars = tuple(sorted(taken - {each.file for each in slices}))
+    if len(stacks) < len(found):
+        notes.append(f"pictures that rimline exported were left out: {len(found) - len(stacks)}")
+    options = {key: value for stack in stacks for key, value in stack.options.items()}
+    parts = {file for stack in stacks for file in stack.files} - {each.file for each in slices}
+    sidecars = tuple(sorted(filter(None, parts)))
     return Stack(slices, "folder", folder, options, sidecars=sidecars, notes=tuple(notes))

@@ -11,7 +11,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from rimline.formats.readers import checks
 from rimline.formats.readers.upright import upright, upright_shape
-from rimline.stack import Pixels, Slice, Stack
+from rimline.stack import SOFTWARE, Pixels, Slice, Stack
 
 _FORMATS = ["PNG", "JPEG", "BMP", "GIF", "WEBP"]
 _BAND_ROWS = 512
@@ -27,10 +27,12 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
     with _open(path) as image:
         shape = upright_shape(checks.slice_shape(image.height, image.width), _orientation(image))
         colour = not _is_grey(image)
+        exported = image.info.get("Software") == SOFTWARE
         animated = image.format != "MPO" and getattr(image, "is_animated", False)
     load = checks.lazily(path, shape, partial(_load, path))
     notes = (f"{path.name} is animated; only its first frame is read",) if animated else ()
-    return Stack([Slice(path.name, shape, load, path, colour=colour)], "picture", path, notes=notes)
+    slices = [Slice(path.name, shape, load, path, colour=colour)]
+    return Stack(slices, "picture", path, notes=notes, exported=exported)
 
 
 def _open(path: Path) -> Image.Image:

@@ -16,7 +16,7 @@ from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile
 
 from rimline.formats.readers import checks, raw
 from rimline.formats.readers.upright import upright, upright_shape
-from rimline.stack import Pixels, Slice, Stack
+from rimline.stack import SOFTWARE, Pixels, Slice, Stack
 
 Series = Any  # tifffile.TiffPageSeries, whose pages may be pages, frames or missing
 Index = tuple[int | slice, ...]
@@ -41,8 +41,9 @@ def read(path: Path, series: int | None, time: int | None) -> Stack:
             options |= checks.option("time", time, _time_points(found[0]))
             slices = _slices(path, found[0], time, _steps(tiff, found[0], index))
         parts = {page.parent for page in found[0] if page} if found[0].is_multifile else set()
+        exported = found[0].keyframe.software == SOFTWARE
     sidecars = tuple(sorted(Path(part.filehandle.path) for part in parts))
-    return Stack(slices, "tiff", path, options, sidecars=sidecars)
+    return Stack(slices, "tiff", path, options, sidecars=sidecars, exported=exported)
 
 
 def _check_complete(tiff: TiffFile, found: list[Series]) -> None:
