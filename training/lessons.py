@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
-from scipy.ndimage import binary_fill_holes, gaussian_filter1d
+from scipy.ndimage import binary_dilation, binary_fill_holes, gaussian_filter1d
 from skimage.measure import find_contours, label
 
 from rimline.appearance.scorer import Clues
 from rimline.appearance.sides import Sides
 from rimline.appearance.view import View
 from rimline.curves import left_normals, resample, signed_area
+from rimline.outline import Outline
 from training.paints import log_uniform
 
 WINDOW = 128
@@ -45,7 +46,7 @@ def _wobble(rng, count, size, length):
 
 
 def _clicked(rng, points):
-    return points + rng.normal(0, rng.choice([0.3, 0.5, 1.2]), points.shape)
+    return points + rng.normal(0, rng.choice([0.3, 0.5, 0.9]), points.shape)
 
 
 def _astray(rng):
@@ -60,10 +61,20 @@ def _likely_anchor(rng, ring):
     return rng.choice(len(ring), p=weights / weights.sum()) + rng.integers(-3, 4)
 
 
+def _overruled(rng, ring, place):
+    """The ring with a smooth bump or dent at a place, as when the user knows better than the image."""
+    width = rng.uniform(6, 24)
+    offsets = (np.arange(len(ring)) - place + len(ring) // 2) % len(ring) - len(ring) // 2
+    share = np.exp(-(np.abs((offsets + rng.normal(0, width / 3)) / width) ** 3))[:, None]
+    calm = gaussian_filter1d(ring, width / 2, axis=0, mode="wrap")
+    calm += left_normals(calm, closed=True) * rng.choice([-1, 1]) * rng.uniform(3, 3 + width / 4)
+    return ring + share * (calm - ring)
+
+
 def _first_click(rng, view, ring):
     click = _clicked(rng, ring[:1])
     clues = Clues(view, Sides.around(view, click[0]), click, left_is_inside=True)
-    return clues, ring[0] + rng.normal(0, 5, 2)
+    return clues, ring, ring[0] + rng.normal(0, 5, 2)
 
 
 def _wire(rng, view, ring):
@@ -80,12 +91,20 @@ def _wire(rng, view, ring):
         clues = replace(
             clues, clicks=_clicked(rng, path[[count // 2]]), path=path[:0], normals=normals[:0]
         )
-    return clues, ring[ahead] + _astray(rng)
+    if rng.random() < 0.45:
+        return clues, ring, ring[ahead] + _astray(rng)
+    cursor = min(ahead + 8, len(ring) - count - 1)  # it is on the boundary too
+    if rng.random() < 0.25 and cursor > 15:
+        ring = _overruled(rng, ring, cursor)
+    clues = replace(clues, clicks=np.vstack([clues.clicks, _clicked(rng, ring[[cursor]])]))
+    return clues, ring, ring[max(0, cursor - 25)] + rng.normal(0, 14, 2)
 
 
 def _grower(rng, view, ring):
     """Scattered clicks, joined by stretches of which some cut corners or leak."""
     places = np.unique([0, *rng.integers(0, len(ring), rng.integers(1, 3 + len(ring) // 80))])
+    for place in places[rng.random(len(places)) < 0.12]:
+        ring = _overruled(rng, ring, place)
     guess, trust, mistrust = ring.copy(), np.ones(len(ring)), rng.uniform(0.05, 0.6)
     for start, stop in zip(places, [*places[1:], len(ring)], strict=True):
         if stop - start > 30 and rng.random() < 0.4:
@@ -100,9 +119,8 @@ def _grower(rng, view, ring):
     gaps = np.abs(np.arange(len(ring)) - np.append(places, len(ring))[:, None]).min(axis=0)
     trust *= rng.choice([0.02, 0.3, 1]) + 2 * np.exp(-gaps / 12)
     sides = Sides.beside(view, guess, left_normals(guess, closed=True), trust)
-    rough = (guess,) if rng.random() < 0.25 else ()
-    clues = Clues(view, sides, _clicked(rng, ring[places]), rough=rough, left_is_inside=True)
-    return clues, ring[rng.integers(len(ring))] + _astray(rng)
+    clues = Clues(view, sides, _clicked(rng, ring[places]), left_is_inside=True)
+    return clues, ring, ring[rng.integers(len(ring))] + _astray(rng)
 
 
 def _rough_mask(rng, view, ring):
@@ -116,25 +134,28 @@ def _rough_mask(rng, view, ring):
     normals = left_normals(teacher, 4, closed=True)
     sides = Sides.beside(view, teacher, normals, np.ones(len(ring)), near=4.0)
     clues = Clues(view, sides, rough=(rough,), left_is_inside=True)
-    return clues, ring[0] + _astray(rng)
+    return clues, ring, ring[0] + _astray(rng)
 
 
 def lesson(rng, subject):
     """Inputs, and targets laid out as the network's outputs."""
-    situation = rng.choice([_first_click, _wire, _grower, _rough_mask], p=[0.04, 0.56, 0.23, 0.17])
+    situation = rng.choice([_first_click, _wire, _grower, _rough_mask], p=[0.03, 0.58, 0.26, 0.13])
     ring = np.roll(subject.ring, -_likely_anchor(rng, subject.ring), axis=0)
     is_reversed = situation is _wire and rng.random() < 0.25
     ring = np.ascontiguousarray(ring[::-1] if is_reversed else ring)
-    clues, centre = situation(rng, subject.view, ring)
+    clues, meant, centre = situation(rng, subject.view, ring)
     if situation is _wire:
         clues = replace(clues, left_is_inside=rng.random() < (0.04 if is_reversed else 0.67))
     left, top = np.round(centre - WINDOW / 2).astype(int)
 
     targets = np.zeros((13, WINDOW // 2, WINDOW // 2), np.float32)
-    _headings(ring - (left + 0.5, top + 0.5), left_normals(ring, closed=True), targets)
+    _headings(meant - (left + 0.5, top + 0.5), left_normals(meant, closed=True), targets)
     cover = np.zeros((WINDOW, WINDOW), np.float32)
     part = subject.cover[max(top, 0) : max(top + WINDOW, 0), max(left, 0) : max(left + WINDOW, 0)]
     cover[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part / 255
+    if meant is not ring:
+        seen, wanted = (Outline(r - (left, top)).mask(cover.shape) for r in (ring, meant))
+        cover = np.where(binary_dilation(seen != wanted), wanted, cover)
     on_left = 1 - cover if is_reversed else cover
     targets[8:12] = on_left[::2, ::2], on_left[::2, 1::2], on_left[1::2, ::2], on_left[1::2, 1::2]
     targets[12] = not is_reversed

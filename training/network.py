@@ -1,10 +1,11 @@
 """The scorer's U-Net, and its way into the wheel."""
 
-import io
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
 
-import numpy as np
-import onnx
 import torch
+from onnxruntime import quantization
 from torch import nn
 
 from rimline.appearance.scorer import INPUTS, OUTPUTS
@@ -62,26 +63,28 @@ class Scorer(nn.Module):
         return self.head(x)
 
 
-def export(network, path):
-    """Weights are stored as 16-bit floats, which halves the file, and are widened on loading."""
-    file = io.BytesIO()
-    torch.onnx.export(
-        network.eval(),
-        torch.zeros(1, INPUTS, 64, 64),
-        file,
-        input_names=["clues"],
-        output_names=["scores"],
-        dynamic_axes={name: {2: "rows", 3: "columns"} for name in ("clues", "scores")},
-        opset_version=17,
-        dynamo=False,
-    )
-    model = onnx.load_from_string(file.getvalue())
-    for weights in model.graph.initializer:
-        values, name = onnx.numpy_helper.to_array(weights), weights.name
-        if values.ndim == 4:
-            weights.CopyFrom(
-                onnx.numpy_helper.from_array(values.astype(np.float16), name + ".half")
-            )
-            widen = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, widen)
-    onnx.save(model, path)
+def export(network, examples, path):
+    """As 8-bit integers, which run over twice as fast. The examples set each layer's range."""
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder) / "exact.onnx"
+        torch.onnx.export(
+            network.eval(),
+            examples[:1],
+            exact,
+            input_names=["clues"],
+            output_names=["scores"],
+            dynamic_axes={name: {2: "rows", 3: "columns"} for name in ("clues", "scores")},
+            opset_version=17,
+            dynamo=False,
+        )
+        feed = ({"clues": example[None].numpy()} for example in examples)
+        quantization.quantize_static(
+            exact,
+            path,
+            SimpleNamespace(get_next=lambda: next(feed, None)),
+            per_channel=True,
+            reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
+            activation_type=quantization.QuantType.QUInt8,
+            nodes_to_exclude=["/head/Conv"],  # sub-pixel positions need finer answers
+            extra_options={"CalibMovingAverage": True},
+        )

@@ -88,14 +88,14 @@ def train(data, out, steps, checkpoint):
             print(f"step {step}, {time.time() - start:.0f} s:", np.mean(recent, axis=0), flush=True)
             recent.clear()
             torch.save([step, *(part.state_dict() for part in kept)], checkpoint)
-            export(average.module, out)
+    export(average.module, torch.cat([next(source)[0] for _ in range(16)]), out)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds liver_ct/ and fetal_head_us/")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--steps", type=int, default=60000)
+    parser.add_argument("--steps", type=int, default=65000)
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)

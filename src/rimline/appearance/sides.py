@@ -21,6 +21,7 @@ SAMPLES = 96  # a side
 CHANNELS = 21  # planes that `Sides.describe` fills
 _PATCH = 6  # px: three cells of 2 x 2
 _DEPTH = 11.0  # px; width of the strip that a side is sampled from
+_LEAST_NOISE = 1e-5
 _MEMORY = 40.0  # px over which a sample counts as near
 
 
@@ -57,10 +58,15 @@ class Sides:
         tones = np.sort(both[:, :3], axis=0)
         tones = tones.clip(tones[len(both) // 32], tones[-len(both) // 32])  # without hot pixels
         contrast = np.abs(tones - tones.mean(axis=0)).mean(axis=0)
-        noise = max(2 * _quartiles(both[:, 5])[1], 0.03 * contrast.max(), 1e-5)
+        noise = max(2 * _quartiles(both[:, 5])[1], 0.03 * contrast.max(), _LEAST_NOISE)
         levels = np.column_stack([quartiles[:, 1], (quartiles[:, 2] - quartiles[:, 0]) / 2 + noise])
         colour = [*both[:, 1:3].mean(axis=0), (contrast[1] + contrast[2]) / 2 + noise]
         return cls((left, right), np.float32(levels), np.float32(colour), float(noise))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether every sample looks the same."""
+        return self.noise == _LEAST_NOISE
 
     def swapped(self) -> Sides:
         return Sides.of_samples(self.samples[1], self.samples[0])

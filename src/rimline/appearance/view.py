@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ class View:
     @property
     def size(self) -> tuple[int, int]:
         """Columns and rows of view pixels whose centres lie on the image."""
-        rows, columns = (max(1, int(np.ceil(n / self.scale - 0.5))) for n in self.image.shape[:2])
+        rows, columns = (max(1, ceil(n / self.scale - 0.5)) for n in self.image.shape[:2])
         return columns, rows
 
     def from_image(self, points: Points) -> Points:
@@ -53,10 +54,14 @@ class View:
         for y in self._taps(ys, 0):
             band = self.image[y[0] : y[-1] + 1]
             for x in self._taps(xs, 1):
-                taps.append(band[:, x[0] : x[-1] + 1][y - y[0]].take(x - x[0], axis=1))
+                tap = band[:, x[0] : x[-1] + 1]
+                tap = tap if self.scale == 1 and len(tap) == rows else tap[y - y[0]]
+                is_whole = self.scale == 1 and tap.shape[1] == columns
+                taps.append(tap if is_whole else tap.take(x - x[0], axis=1))
         planes = self._planes(taps)
-        planes[3, (ys < 0) | (ys >= self.size[1])] = 0
-        planes[3, :, (xs < 0) | (xs >= self.size[0])] = 0
+        has_data, (right, bottom) = planes[3], self.size
+        has_data[: max(0, -top)] = has_data[max(0, bottom - top) :] = 0
+        has_data[:, : max(0, -left)] = has_data[:, max(0, right - left) :] = 0
         return planes
 
     def patches(self, centres: Points, side: int) -> Planes:
@@ -82,7 +87,11 @@ class View:
         return [np.minimum(np.maximum(centres + s, 0), last).astype(np.intp) for s in shifts]
 
     def _planes(self, taps: list[NDArray[Any]]) -> Planes:
-        return _project(np.array(taps, np.float64), self._origin, self._axes)
+        total = taps[0].astype(np.float64, order="C")
+        for tap in taps[1:]:
+            total += tap
+        planes: Planes = _project(total, self._origin * len(taps), self._axes / len(taps))
+        return planes
 
 
 def _colour_axes(sample: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -106,23 +115,23 @@ def _colour_axes(sample: NDArray[Any]) -> tuple[NDArray[np.float64], NDArray[np.
 
 @njit(cache=True, nogil=True)
 def _project(
-    taps: NDArray[np.float64], origin: NDArray[np.float64], axes: NDArray[np.float64]
+    pixels: NDArray[np.float64], origin: NDArray[np.float64], axes: NDArray[np.float64]
 ) -> Planes:
-    count, rows, columns, channels = taps.shape
+    rows, columns, channels = pixels.shape
     planes = np.zeros((4, rows, columns), np.float32)
+    values = np.empty(columns, np.float64)
     for y in range(rows):
+        for channel in range(channels):
+            for x in range(columns):
+                values[x] = pixels[y, x, channel] - origin[channel]
+            for axis in range(min(3, channels)):
+                weight = axes[axis, channel]
+                for x in range(columns):
+                    planes[axis, y, x] += np.float32(values[x] * weight)
         for x in range(columns):
-            first = second = third = 0.0
-            for channel in range(channels):
-                value = 0.0
-                for tap in range(count):
-                    value += taps[tap, y, x, channel] - origin[channel]
-                first += value * axes[0, channel]
-                second += value * axes[1, channel]
-                third += value * axes[2, channel]
-            if abs(first) + abs(second) + abs(third) < 1e12:  # false for NaN too
-                planes[0, y, x] = first / count
-                planes[1, y, x] = second / count
-                planes[2, y, x] = third / count
-                planes[3, y, x] = 1
+            size = abs(planes[0, y, x]) + abs(planes[1, y, x]) + abs(planes[2, y, x])
+            planes[3, y, x] = size < 1e12  # false for NaN too
+        for axis in range(3):
+            for x in range(columns):
+                planes[axis, y, x] = planes[axis, y, x] if planes[3, y, x] else 0
     return planes

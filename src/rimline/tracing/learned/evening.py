@@ -21,6 +21,14 @@ from rimline.tracing.stretches import Stretch, confidence_of
 _NODE_GAP = 4  # view px
 
 
+def is_uneven(before: Outline, scale: float) -> bool:
+    """Whether an open outline already rules an even curve out, whatever comes next."""
+    if len(before.anchors) < 2 or before.length < 100 * scale:
+        return False
+    sure, clicks = np.minimum(confidence_of(before), P["d0"] - 0.01), before.anchors
+    return _even_curve(before.points, sure, list(clicks), slice(None), scale, len(clicks)) is None
+
+
 def evened_stretch(stretch: Stretch, before: Outline, scale: float) -> Stretch:
     """A wire's new stretch, evened together with the open outline that leads up to it."""
     if len(stretch.points) < 5:
@@ -62,7 +70,7 @@ def _even_curve(
 ) -> Points | None:
     """The even curve's `own` part, or None if the curve does not explain the points."""
     along = distances_along(points) / (_NODE_GAP * scale)
-    if along[-1] < P["short"]:
+    if along[-1] < P["short"] or sure.mean() > P["d0"]:
         return None
     weights = (P["w0"] + sure) / _NODE_GAP / (1 + P["wn"] * signs)
     weights[clicks] += P["wclick"]
@@ -73,4 +81,4 @@ def _even_curve(
     moves = np.hypot(*(curve - points).T) / unit
     misfit = (moves * (P["l0"] + sure) / (P["lee"] * (1 + P["pc"] * min(signs, P["nmax"])))) ** 2
     explains = max(misfit.mean(), misfit[own].mean() * P["own"]) < 1 and moves[clicks].max() < P["cm"]
-    return curve[own] if explains and sure.mean() < P["d0"] else None
+    return curve[own] if explains else None

@@ -49,7 +49,7 @@ def first_loop(view: View, clicks: Points, marks: Marks) -> Outline:
         legs = pairwise([ends[start], *border[via], ends[end]])
         paths = [evidence.path(evidence.search(a), b) for a, b in legs]
         path = np.vstack([paths[0][:1], *(path[1:] for path in paths)])
-        stretches.append(polished(evidence, path, clicks[start], clicks[end]))
+        stretches.append(polished(view, evidence.read(path), clicks[start], clicks[end]))
     return joined(stretches, closed=True)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 
 import numpy as np
@@ -13,10 +14,11 @@ from rimline.curves import Point, Points
 from rimline.outline import Outline
 from rimline.search import Box, Pixel, Search
 from rimline.tracing.guide import Chances, Marks
-from rimline.tracing.learned.evidence import Evidence, inside_chances
+from rimline.tracing.learned.evidence import Evidence, Trace, inside_chances
 from rimline.tracing.learned.learning import clues_along
-from rimline.tracing.learned.polish import polished
-from rimline.tracing.learned.evening import evened_stretch
+from rimline.tracing.learned.polish import polished, traced
+from rimline.tracing.learned.tune import P
+from rimline.tracing.learned.evening import evened_stretch, is_uneven
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
@@ -40,6 +42,7 @@ class LearnedLead:
     def __init__(self, view: View, accepted: Outline, marks: Marks) -> None:
         self._view, self._accepted, self._marks = view, accepted, marks
         self._extent = float(np.ptp(accepted.points, axis=0).max())
+        self._is_uneven = is_uneven(accepted, view.scale)
         self._by_scale: dict[float, tuple[Evidence, dict[bool, Search]]] = {}
 
     def reach(self, point: Point) -> tuple[Points, Chances | None]:
@@ -48,12 +51,15 @@ class LearnedLead:
         view, cursor = evidence.clues.view, np.array(point)
         target = view.from_image(cursor)
         backwards = _cheapest(searches, evidence.pixel(target))
+        way = -1 if backwards else 1
         path = evidence.path(searches[backwards], target)
-        if backwards:
-            stretch = polished(evidence, path, cursor, anchor).reversed()
-        else:
-            stretch = polished(evidence, path, anchor, cursor)
-        stretch = evened_stretch(stretch, self._accepted, view.scale)
+        trace = traced(evidence, path)
+        if len(path) > P["minl"] and trace.chances[::way][-P["tail"] :].sum() < P["second"] * min(len(path), P["tail"]):
+            trace = _second_look(evidence, trace, target, backwards)
+        stretch = polished(view, trace, *(anchor, cursor)[::way])
+        stretch = stretch.reversed() if backwards else stretch
+        if not self._is_uneven:
+            stretch = evened_stretch(stretch, self._accepted, view.scale)
         return stretch.points, stretch.confidence
 
     def sides(self, box: Box) -> Chances:
@@ -69,6 +75,19 @@ class LearnedLead:
             searches = {way: evidence.search(anchor, backwards=way) for way in ways}
             self._by_scale[view.scale] = evidence, searches
         return self._by_scale[view.scale]
+
+
+def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bool) -> Trace:
+    """The wire's end traced again, by a scorer that is told that the cursor is on the boundary."""
+    way = -1 if backwards else 1
+    points, chances = trace.points[::way], trace.chances[::way]
+    low, high = np.minimum.accumulate(points[::-1]), np.maximum.accumulate(points[::-1])
+    count = np.count_nonzero((high - low).max(axis=1) < P["glance"] - P["gm"])
+    clues = replace(evidence.clues, clicks=np.vstack([evidence.clues.clicks, cursor]))
+    glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, P["glance"])
+    end = traced(glance, glance.path(glance.search(points[-count], backwards=backwards), cursor))
+    parts = [Trace(points[:-count][::way], chances[:-count][::way]), end][::way]
+    return Trace(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _cheapest(searches: dict[bool, Search], target: Pixel) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rimline.appearance.scorer import Clues
+from rimline.appearance.scorer import Clues, chance_of
 from rimline.appearance.sides import SAMPLES, Floats, Sides, sample
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals, resample, signed_area
@@ -24,7 +24,7 @@ def clues_along(view: View, accepted: Outline, marks: Marks) -> tuple[Clues, tup
     path = resample(view.from_image(accepted.points))
     clicks = view.from_image(accepted.clicks if accepted.anchors else accepted.points[-1:])
     if len(path) < _SHORTEST_PATH:
-        clues, vote = _round_a_click(view, path[-1]), 0.0
+        clues, vote = _round_a_click(view, path[-1])
     else:
         normals = left_normals(path)
         trust = 1 + P["recent"] * np.exp(-np.arange(len(path))[::-1] / _MEMORY)
@@ -65,7 +65,19 @@ def _round_a_click(view: View, click: Points) -> Clues:
     axis = np.angle(chances @ np.exp(2j * _ANGLES)) / 2
     way = 1 if chances @ np.cos(_ANGLES - axis) > 0 else -1
     stub = click + np.outer(np.arange(-P["stub"], P["stub"] + 1) * way, (np.cos(axis), np.sin(axis)))
-    return Clues(view, Sides.beside(view, stub, left_normals(stub), np.ones(len(stub))), click[None])
+    clues = Clues(view, Sides.beside(view, stub, left_normals(stub), np.ones(len(stub))), click[None])
+    if not P["selft"]:
+        return clues, 0.0
+    left, top = np.round(click).astype(int) - 64
+    scores = clues.score(left, top, 128, 128)
+    chances = chance_of(scores.heading)
+    y, x = np.nonzero(chances.max(axis=0) > 0.3)
+    turn = np.exp(1j * _ANGLES) @ chances[:, y, x]
+    points = np.vstack([stub, np.column_stack([2 * x + left, 2 * y + top]) + 0.5])
+    turn /= np.abs(turn) + 1e-9
+    normals = np.vstack([left_normals(stub), np.column_stack([turn.imag, -turn.real])])
+    trust = np.append(np.ones(len(stub)), chances.max(axis=0)[y, x] ** 2) * np.exp(-np.hypot(*(points - click).T) / P["selft"])
+    return replace(clues, sides=Sides.beside(view, points, normals, trust, 3.0)), P["v1"] * float(scores.left_is_inside.mean())
 
 
 def _marked(view: View, points: Points) -> Floats:

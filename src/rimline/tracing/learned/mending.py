@@ -16,7 +16,7 @@ from rimline.curves import Points, distances_along
 from rimline.outline import Outline
 from rimline.search import Search
 from rimline.tracing.door import rounded
-from rimline.tracing.learned.polish import polished
+from rimline.tracing.learned.polish import polished, traced
 from rimline.tracing.learned.ring import Ring
 from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch, confidence_of
@@ -27,7 +27,8 @@ _STRIDE = 3  # view px between the places where a mend may leave or rejoin
 def mended(ring: Ring, click: Points) -> Outline:
     """The ring's outline with one more anchor, at `click`."""
     evidence, stretches = ring.evidence, ring.stretches.copy()
-    centre = evidence.clues.view.from_image(click)
+    view = evidence.clues.view
+    centre = view.from_image(click)
     into, out_of = evidence.search(centre, backwards=True), evidence.search(centre)
     gaps = np.array([np.hypot(*(path - centre).T).min() for path in ring.paths])
     _, index, leaves, rejoins = min(
@@ -37,8 +38,8 @@ def mended(ring: Ring, click: Points) -> Outline:
     old, path = stretches[index], ring.paths[index]
     head = _first_part(old, leaves / max(1, len(path) - 1))
     tail = _first_part(old.reversed(), 1 - rejoins / max(1, len(path) - 1)).reversed()
-    there = polished(evidence, evidence.path(into, path[leaves]), head.points[-1], click)
-    back = polished(evidence, evidence.path(out_of, path[rejoins]), click, tail.points[0])
+    there = polished(view, traced(evidence, evidence.path(into, path[leaves])), head.points[-1], click)
+    back = polished(view, traced(evidence, evidence.path(out_of, path[rejoins])), click, tail.points[0])
     kind = "traced" if old.kind == "traced" else "freehand"  # tracing could not make it again
     halves = head.then(there), back.then(tail)
     stretches[index : index + 1] = (replace(half, kind=kind) for half in halves)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
+from numba import njit
 
-from rimline.curves import Points, Values, left_normals, resample
-from rimline.tracing.learned.evidence import Evidence
+from rimline.appearance.view import View
+from rimline.curves import Points, Values, resample
+from rimline.tracing.learned.evidence import Evidence, Trace
 from rimline.tracing.learned.spline import BENDING, smoothed
 from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch
@@ -13,40 +15,67 @@ from rimline.tracing.stretches import Stretch
 _LEAD_IN = 4  # points that a path takes to get from a click onto the edge
 
 
-def polished(evidence: Evidence, path: Points, start: Points, end: Points) -> Stretch:
-    """A path in view pixels, as a stretch from exactly `start` to `end` in image pixels.
+def traced(evidence: Evidence, path: Points) -> Trace:
+    """A cheapest path as the evidence has it, or its chord where that is the better guess."""
+    trace = evidence.read(evidence.with_detours(path))
+    is_faint = trace.chances.sum() < 0.2 * len(trace.chances)
+    is_blank, is_along_frame = evidence.clues.sides.is_blank, _is_along_frame(evidence, path)
+    if is_faint or is_blank or is_along_frame:
+        chord = resample(path[[0, -1]])
+        chances = evidence.read(chord).chances
+        # On a grid, many crooked paths cost the same as the straight one.
+        is_as_cheap = evidence.price(chord) < 1.05 * evidence.price(path)
+        if is_blank or is_as_cheap or (is_along_frame and chances.mean() > P["frame"]):
+            return evidence.read(chord) if is_along_frame else Trace(chord, chances)
+    return trace
+
+
+def _is_along_frame(evidence: Evidence, path: Points) -> bool:
+    ends = zip(path[0].tolist(), path[-1].tolist(), evidence.clues.view.size, strict=True)
+    return any(max(a, b) <= 1 or min(a, b) >= size - 2 for a, b, size in ends)
+
+
+def polished(view: View, trace: Trace, start: Points, end: Points) -> Stretch:
+    """A trace as a stretch from exactly `start` to `end`, in image pixels.
 
     It holds to the image where the boundary shows, and bends least where it does not.
     """
-    view = evidence.clues.view
-    ends = view.from_image(np.array([start, end]))
-    if len(path) < 3:
-        return Stretch.by_hand(np.array([start, end]), "traced")
-    points, chances = evidence.read(path)
-    if np.median(chances) < 0.05:  # on a grid, many crooked paths are as cheap as the straight one
-        chord = resample(ends)
-        if len(chord) > 2 and evidence.price(chord) < 1.05 * evidence.price(path):
-            return Stretch.found(view.to_image(chord), evidence.read(chord)[1], start, end)
-    if len(points) > 3 * _LEAD_IN:
-        points = _drawn_towards(points, chances, ends)
-    points[[0, -1]] = ends
-    weights = P["wmin"] * np.minimum(1, 1e-3 + chances / P["faint"]) + chances**2
-    weights[[0, -1]] = 1e6
+    ends = np.array([start, end])
+    if len(trace.points) < 3:
+        return Stretch.by_hand(ends, "traced")
+    points, weights = _aims(*trace, view.from_image(ends), P["pull"], P["share"], P["dead"], P["wmin"])
     points = smoothed(points, np.arange(float(len(points))), weights, P["stiff"], BENDING)
-    points = view.to_image(points).clip(-0.5, np.subtract(view.image.shape[1::-1], 0.5))
-    return Stretch.found(points, chances, start, end)
+    rows, columns = view.image.shape[:2]
+    points = np.minimum(np.maximum(view.to_image(points), -0.5), (columns - 0.5, rows - 0.5))
+    return Stretch.found(points, trace.chances, start, end)
 
 
-def _drawn_towards(points: Points, chances: Values, ends: Points) -> Points:
-    """A click beside the edge suggests that the user sees the boundary there for some way."""
-    normals = left_normals(points, _LEAD_IN)
-    inner = [_LEAD_IN, -1 - _LEAD_IN]
-    offsets = ((ends - points[inner]) * normals[inner]).sum(axis=1).clip(-4, 4)
-    offsets = np.sign(offsets) * np.maximum(0, np.abs(offsets) - P["dead"])
-    fading = np.exp(-np.arange(len(points)) / P["pull"])
-    shifts = (offsets[0] * fading + offsets[1] * fading[::-1]) / np.maximum(1, fading + fading[::-1])
-    return points + normals * (P["share"] * shifts[:, None] + P["inw"] * evidence_inw(chances))
+@njit(cache=True, nogil=True)
+def _aims(points: Points, chances: Values, ends: Points, pull: float, share: float, dead: float, wmin: float) -> tuple[Points, Values]:
+    """Where each point should go, and how much that matters.
 
-
-def evidence_inw(chances):
-    return (1 - chances)[:, None]
+    A click beside the edge suggests that the user sees the boundary there for some way.
+    """
+    count = len(points)
+    aims, weights, offsets = points.copy(), np.empty(count), np.zeros(2)
+    across = np.empty((count, 2))
+    for n in range(count):
+        ahead, behind = min(n + _LEAD_IN, count - 1), max(n - _LEAD_IN, 0)
+        dx, dy = points[ahead, 0] - points[behind, 0], points[ahead, 1] - points[behind, 1]
+        length = max(np.sqrt(dx * dx + dy * dy), 1e-9)
+        across[n, 0], across[n, 1] = dy / length, -dx / length
+        weights[n] = wmin * min(1, 1e-3 + 100 * chances[n]) + chances[n] ** 2
+    for end, n in enumerate((_LEAD_IN, count - 1 - _LEAD_IN)):
+        if count > 3 * _LEAD_IN:
+            offset = (ends[end, 0] - points[n, 0]) * across[n, 0]
+            offset += (ends[end, 1] - points[n, 1]) * across[n, 1]
+            offsets[end] = share * np.sign(offset) * max(0, min(abs(offset), 4) - dead)
+    for n in range(count):
+        first, last = np.exp(-n / pull), np.exp((n + 1 - count) / pull)
+        shift = (offsets[0] * first + offsets[1] * last) / max(1, first + last)
+        for axis in range(2):
+            aims[n, axis] += shift * across[n, axis]
+    for axis in range(2):
+        aims[0, axis], aims[-1, axis] = ends[0, axis], ends[1, axis]
+    weights[0] = weights[-1] = 1e6
+    return aims, weights

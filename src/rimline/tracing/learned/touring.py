@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rimline.curves import Points, Values, resample, signed_area
 from rimline.outline import Outline
-from rimline.tracing.learned.polish import polished
+from rimline.tracing.learned.polish import polished, traced
 from rimline.tracing.learned.ring import Ring
 from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch
@@ -23,6 +23,9 @@ def toured(ring: Ring, click: Points) -> Outline:
     """The ring's outline through one more click. A stretch stays unless a clearly better shows."""
     legs = _Legs(ring, click)
     order = _with_last_inserted(legs.prices + P["euclid"] * legs.gaps)
+    if legs.is_insistent:
+        order = _improved(P["tw"] * legs.prices + legs.gaps, order, 0.1)
+        return legs.outline(order)
     outline = legs.outline(_improved(legs.prices + P["euclid"] * legs.gaps, order, P["tm"]))
     # A wrong order teaches the sides to agree with it. Distances alone are not fooled.
     if (tangle := _tangle(outline)) > P["tangle"] * ring.evidence.clues.view.scale**2:
@@ -48,10 +51,12 @@ class _Legs:
         self._leg = cache(self._traced)
         self._old_prices = [evidence.price(path) for path in ring.paths]
         self.gaps = np.linalg.norm(self._stops[:, None] - self._stops, axis=2)
+        miss = np.hypot(*(np.vstack(ring.paths) - self._stops[-1]).T).min()
+        self.is_insistent = P["ins"] and miss < 2.5 and len(self.gaps) > 5 and np.count_nonzero(self.gaps[-1] < P["crowd"]) > P["ins"]
 
         self.prices = P["capk"] * self.gaps  # a way that has not been searched, or a blind one
         old = np.arange(len(ring.paths))
-        self.prices[old, np.roll(old, -1)] = np.minimum(self.prices[old, np.roll(old, -1)], self._old_prices)
+        self.prices[old, np.roll(old, -1)] = np.minimum(self.prices[old, np.roll(old, -1)], self._old_prices + P["exl"] * (np.array(list(map(len, ring.paths))) - self.gaps[old, np.roll(old, -1)]))
         pixels = [evidence.pixel(stop) for stop in self._stops[:-1]]
         nearest = np.sort(self.gaps[-1])[min(len(old), P["nn"])]
         for search, prices in ((self._into_click, self.prices[:-1, -1]), (self._search_from(len(old)), self.prices[-1, :-1])):
@@ -69,6 +74,8 @@ class _Legs:
         longest = P["loopk"] * self.gaps[start, end] + P["loop0"]
         if count < 8 and self.gaps[start, end] > self.gaps.max() * P["major"]:
             longest = inf  # this may be the way round the whole object
+        if self.is_insistent and self.gaps[-1, [start, end]].min() < P["insr"]:
+            longest = 1.6 * self.gaps[start, end] + 10
         if start < count and end == (start + 1) % count and len(ring.paths[start]) < longest:
             limit = P["keep2"] * self._old_prices[start] - P["km"]
             if limit < P["calm"] * self.gaps[start, end] or self._search_from(start).cost_to(evidence.pixel(self._stops[end]), limit) == inf:
@@ -79,7 +86,7 @@ class _Legs:
             path = evidence.path(self._search_from(start), self._stops[end])
         if len(path) > longest:
             path = resample(self._stops[[start, end]])
-        return polished(evidence, path, self._clicks[start], self._clicks[end])
+        return polished(evidence.clues.view, traced(evidence, path), self._clicks[start], self._clicks[end])
 
 
 def _with_last_inserted(prices: Values) -> Order:
