@@ -9,6 +9,7 @@ run: .venv/run.stamp
 test: .venv/test.stamp check-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
 
