@@ -16,10 +16,10 @@ QUICK = {
     "usual": feature_table(features.USUAL),
     "tenfold": feature_table(features.TENFOLD),
     "start": ("Starting", ("command", "time and peak memory"), features.starting),
+    "speed": (speed.TITLE, speed.HEADING, speed.rows),
     "search": ("The path search", FIGURES, search.rows),
 }
 LONG = {
-    "speed": (speed.TITLE, speed.HEADING, speed.rows),
     "browser": ("The editor in Chromium", FIGURES, editor.speed),
     "reading": ("A new process reads a large image", reading.HEADING, reading.rows),
     "exchange": ("Every format, with 2,000 cells", exchange.HEADING, exchange.rows),

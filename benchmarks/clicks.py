@@ -129,7 +129,6 @@ def main():
     add = parser.add_argument
     add("folders", type=Path, nargs="+", metavar="FOLDER")
     add("--case", action="append", default=[], help="only names like 'a*'; again for more")
-    add("--skip", action="append", default=[], help="leave out names like 'a*'; again for more")
     add("--every", type=int, default=1, metavar="N", help="only every Nth case")
     add("--no-peers", action="store_true", help="only rimline")
     add("--enlarge", type=float, default=1, metavar="N", help="enlarge cases and tolerance N times")
@@ -142,11 +141,9 @@ def main():
     for folder in options.folders:
         starts = {path: number % STARTS for number, path in enumerate(find_cases(folder))}
         paths = find_cases(folder, options.case)
-        paths = [p for p in paths if not any(map(Path(p.stem).match, options.skip))]
         jobs = [delayed(run)(path, starts[path], options) for path in paths[:: options.every]]
         print(f"{folder.name}: {len(jobs)} cases", file=sys.stderr)
-        if jobs:
-            sets.append((folder.name, Parallel(options.jobs)(jobs)))
+        sets.append((folder.name, Parallel(options.jobs)(jobs)))
     report(sets, ["rimline", *([] if options.no_peers else PEERS)])
 
 
