@@ -31,6 +31,18 @@ def test_an_object_splits_or_merges(way):
     assert [len(found[n]) for n in (2, 8)[::way]] == [1, 2]
 
 
+def test_many_objects_of_one_label():
+    masks = [np.hypot((X + n) % 32 - 16, Y % 32 - 16) < 8 + n / 2 for n in range(5)]
+    assert worst_dice(from_ends(masks), masks) > 0.93
+
+
+def test_a_colour_frame_without_data_is_passed_over():
+    masks = barrel(5)
+    video = scan(masks)[..., None] * (1, 0.5, -1)
+    video[1] = np.nan
+    assert worst_dice(propagate(video, keys_of(masks, 0, 4)), masks) > 0.7
+
+
 def test_a_hole_opens():
     masks = [disc(48, 48, 36) ^ disc(48, 48, 3 * (n - 2)) for n in range(10)]
     found = from_ends(masks)

@@ -54,7 +54,8 @@ class Box(NamedTuple):
 
 
 def evenly(ring: Points) -> Points:
-    return resample(looped(ring))[:-1]
+    even = resample(looped(ring))[:-1]
+    return even if len(even) > 4 else ring  # fewer points would not enclose what it does
 
 
 def depth(rings: Rings, box: Box, reach: float) -> Floats:

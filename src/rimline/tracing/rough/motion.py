@@ -21,15 +21,19 @@ _OUTLIER = 0.1  # a larger change of tone counts by its size, and not by its squ
 
 def motion(before: View, after: View, box: Box, sides: Sides) -> Floats:
     """`(2, rows, columns)`: how far each pixel of a box goes along x and y."""
-    return _flow(*(_tones(view.window(*box), sides) for view in (before, after)))
+    used = min(before.image.shape[2], 3)
+    first, second = before.window(*box), after.window(*box)
+    # What only one slice has data for says nothing of motion.
+    first = np.where(first[3] < second[3], second, first)
+    second = np.where(second[3] < first[3], first, second)
+    return _flow(_tones(first[:used], sides), _tones(second[:used], sides))
 
 
 def _tones(planes: Floats, sides: Sides) -> Floats:
     """Differences from the object's own colour, large ones damped so that faint ones count."""
-    inside = np.median(sides.samples[0][:, :3], axis=0)
-    used = 3 if planes[1:3].any() else 1
+    inside = np.median(sides.samples[0][:, : len(planes)], axis=0)
     unit = sides.levels[0, 1]
-    return np.asarray(np.arcsinh((planes[:used] - inside[:used, None, None]) / unit), np.float32)
+    return np.asarray(np.arcsinh((planes - inside[:, None, None]) / unit), np.float32)
 
 
 def _flow(before: Floats, after: Floats) -> Floats:

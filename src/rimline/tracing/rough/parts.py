@@ -18,22 +18,16 @@ def rings_round(shape: Shape) -> list[Points]:
     return [evenly(ring[::-1]) for ring in rings_of(shape)]
 
 
-def without_holes(shape: Shape) -> Shape:
-    return shapely.union_all([shapely.Polygon(piece.exterior) for piece in polygons_in(shape)])
-
-
 def holes_in(shape: Shape) -> list[Shape]:
-    """Each without the islands in it."""
-    if not any(piece.interiors for piece in polygons_in(shape)):
-        return []
-    return polygons_in(without_holes(shape) - shape)
+    """Each with whatever islands lie in it."""
+    return [shapely.Polygon(ring) for piece in polygons_in(shape) for ring in piece.interiors]
 
 
 def parts_missing(shape: Shape, other: Shape) -> list[Shape]:
     """The shape's pieces that lie wholly outside the other, and its holes wholly inside it."""
     shapely.prepare(other)
     pieces = [piece for piece in polygons_in(shape) if not other.intersects(piece)]
-    return pieces + list(filter(other.contains, holes_in(shape)))
+    return pieces + [hole - shape for hole in holes_in(shape) if other.contains(hole - shape)]
 
 
 def toggled(shape: Shape, parts: list[Shape]) -> Shape:

@@ -139,7 +139,7 @@ def _rough(
             lost = (piece - shape).area > max(piece.area * _MOSTLY, _SMALLEST_PART)
             if lost and key.likeness(view, rings_round(piece)) > _PART_LIKENESS:
                 shape |= piece
-        for hole in holes_in(carried):
+        for hole in (each - carried for each in holes_in(carried)):
             lost = (hole & shape).area > max(hole.area * _MOSTLY, _SMALLEST_PART)
             if lost and key.likeness(view, [r[::-1] for r in rings_round(hole)]) > _PART_LIKENESS:
                 shape -= hole

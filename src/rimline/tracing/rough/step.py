@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import shapely
@@ -15,7 +16,7 @@ from rimline.appearance.strips import Image
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals, signed_area
 from rimline.outline import Outline
-from rimline.polygons import Shape, even_odd
+from rimline.polygons import Shape, even_odd, polygons_in
 from rimline.tracing.door import rounded
 from rimline.tracing.rough.band import Box, Rings, depth, zero_rings
 from rimline.tracing.rough.parts import (
@@ -25,14 +26,13 @@ from rimline.tracing.rough.parts import (
     rings_round,
     shape_within,
     toggled,
-    without_holes,
 )
 
 REACH = 20.0  # view pixels that a boundary can move in one step
 _CONTEXT = 8  # px that the scorer sees round a tile
 _CALM_WIDTH, _CALM_SLOPE = 2.0, 1.0  # px, and log odds a pixel
 _LEAST_SPAN = 32  # view px; a coarser view would lose the object
-_SPECK = 6.0  # square px
+_SPECK, _SLIVER = 6.0, 0.25  # square px: the least that is found, and the least that is kept
 # Log odds for each pixel from the rough rings, and more for one at full reach. They decide
 # where nothing shows.
 _PULL, _FAR_PULL = 0.1, 0.2
@@ -72,6 +72,7 @@ def on_frame(view: View, points: Points) -> np.ndarray:
 
 def learn_sides(view: View, rings: Rings, box: Box | None = None) -> Sides:
     """Inside and outside as they look beside the rings: within a box, if the rings come there."""
+    rings = [ring for ring in rings if box and box.holds(ring).any()] or rings
     path = np.concatenate(rings)
     normals = np.concatenate([left_normals(ring, 4, closed=True) for ring in rings])
     if box and (near := box.holds(path)).any():
@@ -93,16 +94,29 @@ def step(
     before = shape_within(rough)
     after = _scored(view, before, sides)
     lost = [part for part in parts_missing(before, after) if is_sure(a_point_in(part))]
-    return rings_round(toggled(after, lost + parts_missing(after, before)))
+    rings = rings_round(toggled(after, lost + parts_missing(after, before)))
+    return [ring for ring in rings if abs(signed_area(ring)) > _SLIVER]
 
 
 def _scored(view: View, shape: Shape, sides: Callable[[Box], Sides]) -> Shape:
-    """The scorer knows only solid objects. So holes are objects too, with the sides swapped."""
-    solid = without_holes(shape)
-    rough = rings_round(solid)
-    if not rough:
-        return solid
+    """The scorer knows one solid object at a time, so each piece is scored alone.
 
+    So is each hole, with the sides swapped.
+    """
+    found = []
+    for piece in polygons_in(shape):
+        solid = _solid(view, rings_round(shapely.Polygon(piece.exterior)), sides)
+        for hole in holes_in(piece):
+            solid -= _solid(view, rings_round(hole), partial(_swapped, sides))
+        found.append(solid)
+    return shapely.union_all(found)
+
+
+def _swapped(sides: Callable[[Box], Sides], box: Box) -> Sides:
+    return Sides.of_samples(*sides(box).samples[::-1])
+
+
+def _solid(view: View, rough: Rings, sides: Callable[[Box], Sides]) -> Shape:
     def values(box: Box) -> Floats:
         left, top, columns, rows = box.grown(_CONTEXT)
         clues = Clues(view, sides(box), rough=tuple(rough), left_is_inside=True)
@@ -114,9 +128,7 @@ def _scored(view: View, shape: Shape, sides: Callable[[Box], Sides]) -> Shape:
         return framed(np.where(np.abs(deep) < REACH, odds + pull, deep), box, view.size)
 
     rings = [r for r in zero_rings(values, rough, REACH) if abs(signed_area(r)) > _SPECK]
-    holes = shapely.MultiPolygon(holes_in(shape))
-    swapped = _scored(view, holes, lambda box: Sides.of_samples(*sides(box).samples[::-1]))
-    return shape_within(rings) - swapped if swapped else shape_within(rings)
+    return shape_within(rings)
 
 
 def _calmed(odds: Floats) -> Floats:
