@@ -139,7 +139,8 @@ def main():
 
     sets = []
     for folder in options.folders:
-        starts = {path: number % STARTS for number, path in enumerate(find_cases(folder))}
+        # A case keeps its start in any subset, and every third case still goes through them all.
+        starts = {path: (n + n // STARTS) % STARTS for n, path in enumerate(find_cases(folder))}
         paths = find_cases(folder, options.case)
         jobs = [delayed(run)(path, starts[path], options) for path in paths[:: options.every]]
         print(f"{folder.name}: {len(jobs)} cases", file=sys.stderr)
