@@ -48,6 +48,32 @@ def test_seg_keeps_the_slice_spacing_when_slices_are_skipped(project, tmp_path):
     assert seg.PatientName == "Søren^Secret"
 
 
+def test_another_library_finds_each_segment_of_a_seg_with_its_colour(project, tmp_path):
+    project.add_label("高", "#c81e64")
+    for index in (0, 1, 3):
+        project.add(square(index, 2, 9), label="高", slice=index)
+    seg = highdicom.seg.segread(rimline.export(project, tmp_path / "a.dcm").path)
+    images = [project.stack.header(index).SOPInstanceUID for index in (0, 1, 3)]
+    found = seg.get_pixels_by_source_instance(images)
+    for number, label in enumerate(project.labels):
+        assert np.array_equal(found[..., number], masks(project, label.name)[[0, 1, 3]])
+        segment = seg.SegmentSequence[number]
+        colour = highdicom.color.CIELabColor.from_dicom_value(segment.RecommendedDisplayCIELabValue)
+        assert segment.SegmentLabel == label.name
+        np.testing.assert_allclose(colour.to_rgb(clip=True), label.rgb, atol=1)
+
+
+@pytest.mark.parametrize("name", ["a.seg.dcm", "a.rtstruct.dcm"])
+def test_dicom_carries_the_patient_in_any_character_set(tmp_path, name):
+    other = pydicom.Dataset()
+    other.PatientID = "Å-1"
+    scan = series(tmp_path / "ct", OtherPatientIDsSequence=[other], StudyDescription="Lever, Ø")
+    written = rimline.export(project_on(scan, [square(1, 1, 2)]), tmp_path / name)
+    dataset = pydicom.dcmread(written.path)
+    assert (dataset.PatientName, dataset.StudyDescription) == ("Søren^Secret", "Lever, Ø")
+    assert dataset.OtherPatientIDsSequence[0].PatientID == "Å-1"
+
+
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1), (1, 2, 0)])
 @pytest.mark.parametrize("name", ["mask.nii.gz", "mask.nrrd"])
 def test_a_nifti_source_keeps_its_own_grid(tmp_path, order, name):

@@ -1,55 +1,16 @@
-"""What SEG and RTSTRUCT share: references to the source series, and finding slices by position."""
+"""Finding the slices that imported positions in patient space lie on."""
 
 from __future__ import annotations
-
-from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rimline.curves import Points
 from rimline.errors import RimlineError
-from rimline.formats.exchange.job import Job
 from rimline.stack import Stack
 
-if TYPE_CHECKING:
-    from pydicom import Dataset
-
-UTF8 = "ISO_IR 192"
-SERIES_NUMBER = 900  # after the scanner's own series
 _OFF_PLANE = 0.25  # of the way to the nearest slice; planning systems round positions coarsely
 _STEPS = 4096  # a pixel's worth; rounding to these undoes the noise of a trip through millimetres
-_LONGEST_NAME = 64
-# These must be present even if empty, and anonymisers often remove them.
-_MAY_BE_EMPTY = (
-    *("PatientID", "PatientName", "PatientBirthDate", "PatientSex", "AccessionNumber"),
-    *("StudyID", "StudyDate", "StudyTime", "PositionReferenceIndicator"),
-)
-_REFERENCES = ("StudyInstanceUID", "SeriesInstanceUID", "SOPInstanceUID", "FrameOfReferenceUID")
-
-
-def software_version() -> str:
-    return version("rimline")
-
-
-def source_header(stack: Stack, index: int) -> Dataset:
-    """A slice's header, fit for another object to refer to."""
-    header = stack.header(index)
-    for keyword in _REFERENCES:
-        if not header.get(keyword):
-            raise RimlineError(f"the image has no {keyword} to refer to: use NIfTI or NRRD")
-    for keyword in _MAY_BE_EMPTY:
-        header.setdefault(keyword)
-    return header
-
-
-def dicom_name(job: Job, label: str) -> str:
-    """A label as a DICOM long string, in which a backslash would part two values."""
-    name = label.replace("\\", "/").encode()[:_LONGEST_NAME].decode(errors="ignore")
-    if name != label:
-        job.notes[f"label names were cut to {_LONGEST_NAME} bytes or lost a backslash"] += 1
-    return name
 
 
 def check_same_patient_space(stack: Stack, frame_of_reference: str | None) -> None:

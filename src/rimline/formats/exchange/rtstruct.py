@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pydicom
-from highdicom.base import SOPClass
 from pydicom import Dataset, uid
 from pydicom.charset import default_encoding
 from pydicom.dataelem import RawDataElement
@@ -17,7 +14,8 @@ from pydicom.tag import Tag
 
 from rimline.curves import Points
 from rimline.errors import RimlineError
-from rimline.formats.exchange import patient
+from rimline.formats.exchange import derived, patient
+from rimline.formats.exchange.derived import item
 from rimline.formats.exchange.job import Found, Job, Source, hex_colour
 from rimline.outline import Outline
 from rimline.polygons import keyholed, loops_of, rings_by_polygon
@@ -31,8 +29,8 @@ _STUDY_CLASS = "1.2.840.10008.3.1.2.3.1"  # Detached Study Management, as planni
 
 def write(job: Job, path: Path) -> None:
     stack = job.stack
-    source = patient.source_header(stack, 0)
-    images = _image_references(job)
+    source = derived.source_header(stack, 0)
+    images = derived.image_references(stack, range(len(stack)))
     contours: dict[str, list[Dataset]] = {}
     for index, entries in job.entries.items():
         plane = stack.slices[index].plane
@@ -42,26 +40,26 @@ def write(job: Job, path: Path) -> None:
                 _contour(kind, points, plane, images[index])
                 for kind, points in _curves([each for each in entries if each.label == name])
             )
-    dataset = _structure_set(source, images)
+    dataset = _structure_set(source, list(images.values()))
     for label in job.labels:
         if contours.get(label.name):
             dataset.StructureSetROISequence.append(
-                _item(
+                item(
                     ROINumber=label.value,
                     ReferencedFrameOfReferenceUID=source.FrameOfReferenceUID,
-                    ROIName=patient.dicom_name(job, label.name),
+                    ROIName=derived.dicom_name(job, label.name),
                     ROIGenerationAlgorithm="SEMIAUTOMATIC",
                 )
             )
             dataset.ROIContourSequence.append(
-                _item(
+                item(
                     ReferencedROINumber=label.value,
                     ROIDisplayColor=list(label.rgb),
                     ContourSequence=contours[label.name],
                 )
             )
             dataset.RTROIObservationsSequence.append(
-                _item(
+                item(
                     ObservationNumber=label.value,
                     ReferencedROINumber=label.value,
                     RTROIInterpretedType="",
@@ -78,7 +76,7 @@ def _curves(entries: list[Entry]) -> Iterator[tuple[str, Points]]:
 
 
 def _contour(kind: str, points: Points, plane: Plane, image: Dataset) -> Dataset:
-    contour = _item(
+    contour = item(
         ContourImageSequence=[image], ContourGeometricType=kind, NumberOfContourPoints=len(points)
     )
     # Ten digits fit the 16 characters of a decimal string. The bytes are handed over ready
@@ -91,69 +89,31 @@ def _contour(kind: str, points: Points, plane: Plane, image: Dataset) -> Dataset
     return contour
 
 
-def _image_references(job: Job) -> list[Dataset]:
-    references = []
-    for index, about in enumerate(job.stack.slices):
-        if not index or about.file != job.stack.slices[index - 1].file:
-            header = patient.source_header(job.stack, index)
-        reference = _item(
-            ReferencedSOPClassUID=header.SOPClassUID, ReferencedSOPInstanceUID=header.SOPInstanceUID
-        )
-        if about.frame is not None:
-            reference.ReferencedFrameNumber = about.frame + 1
-        references.append(reference)
-    return references
-
-
 def _structure_set(source: Dataset, images: list[Dataset]) -> Dataset:
-    dataset = SOPClass(
-        study_instance_uid=source.StudyInstanceUID,
-        series_instance_uid=uid.generate_uid(None),
-        series_number=patient.SERIES_NUMBER,
-        sop_instance_uid=uid.generate_uid(None),
-        sop_class_uid=uid.RTStructureSetStorage,
-        instance_number=1,
-        modality="RTSTRUCT",
-        manufacturer="rimline",
-        software_versions=patient.software_version(),
-        # Explicit VR has 16 bits for this element's length, which a long contour outgrows.
-        transfer_syntax_uid=uid.ImplicitVRLittleEndian,
-        specific_character_set=patient.UTF8,
-    )
-    dataset.copy_patient_and_study_information(source)
-    series = _item(SeriesInstanceUID=source.SeriesInstanceUID, ContourImageSequence=images)
-    study = _item(
+    series = item(SeriesInstanceUID=source.SeriesInstanceUID, ContourImageSequence=images)
+    study = item(
         ReferencedSOPClassUID=_STUDY_CLASS,
         ReferencedSOPInstanceUID=source.StudyInstanceUID,
         RTReferencedSeriesSequence=[series],
     )
-    now = datetime.now()
-    dataset.update(
-        _item(
-            FrameOfReferenceUID=source.FrameOfReferenceUID,
-            PositionReferenceIndicator=source.PositionReferenceIndicator,
-            OperatorsName="",
-            StructureSetLabel="rimline",
-            StructureSetDate=f"{now:%Y%m%d}",
-            StructureSetTime=f"{now:%H%M%S}",
-            ReferencedFrameOfReferenceSequence=[
-                _item(
-                    FrameOfReferenceUID=source.FrameOfReferenceUID,
-                    RTReferencedStudySequence=[study],
-                )
-            ],
-            StructureSetROISequence=[],
-            ROIContourSequence=[],
-            RTROIObservationsSequence=[],
-        )
+    dataset = derived.new_object(
+        source,
+        uid.RTStructureSetStorage,
+        # Explicit VR has 16 bits for an element's length, which a long contour outgrows.
+        uid.ImplicitVRLittleEndian,
+        Modality="RTSTRUCT",
+        OperatorsName="",
+        StructureSetLabel="rimline",
+        ReferencedFrameOfReferenceSequence=[
+            item(FrameOfReferenceUID=source.FrameOfReferenceUID, RTReferencedStudySequence=[study])
+        ],
+        StructureSetROISequence=[],
+        ROIContourSequence=[],
+        RTROIObservationsSequence=[],
     )
+    dataset.StructureSetDate = dataset.InstanceCreationDate
+    dataset.StructureSetTime = dataset.InstanceCreationTime
     return dataset
-
-
-def _item(**elements: Any) -> Dataset:
-    item = Dataset()
-    item.update(elements)  # type: ignore[arg-type]
-    return item
 
 
 def read(source: Source) -> Iterator[Found]:

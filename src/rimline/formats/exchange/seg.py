@@ -6,96 +6,115 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import highdicom
 import numpy as np
 import pydicom
-from highdicom.color import CIELabColor
+from numpy.typing import ArrayLike
 from pydicom import Dataset, uid
 from pydicom.pixels.utils import iter_pixels
-from pydicom.sr.coding import Code
+from pydicom.tag import Tag
+from skimage.color import lab2rgb, rgb2lab
 
 from rimline.errors import RimlineError
-from rimline.formats.exchange import patient
+from rimline.formats.exchange import derived, patient
+from rimline.formats.exchange.derived import item
 from rimline.formats.exchange.job import Found, Job, Source, hex_colour
 from rimline.formats.exchange.label_images import moved
 from rimline.outline import outlines_of
 from rimline.project import Entry, Label
 from rimline.project.regions import by_label, label_pixels
-from rimline.stack import Pixels, Plane
+from rimline.stack import SOFTWARE, Pixels, Plane, Slice
 
 # A label's name is free text, so no narrower anatomical code would be true of every one.
-_TISSUE = Code("85756007", "SCT", "Tissue")
-_EDGE_DETECTION = Code("123104", "DCM", "Edge Detection")
+_TISSUE = ("85756007", "SCT", "Tissue")
+_EDGE_DETECTION = ("123104", "DCM", "Edge Detection")
+_SEGMENTATION = ("113076", "DCM", "Segmentation")
+_SOURCE_IMAGE = ("121322", "DCM", "Source image for image processing operation")
+# What the frames are sorted by, and the functional group that holds it.
+_DIMENSIONS = {
+    "ReferencedSegmentNumber": "SegmentIdentificationSequence",
+    "ImagePositionPatient": "PlanePositionSequence",
+}
+_LOSSY = ("LossyImageCompression", "LossyImageCompressionRatio", "LossyImageCompressionMethod")
+# DICOM spreads L from 0 to 100, and a and b from -128 to 127, over 16 bits.
+_LAB_LOWEST, _LAB_STEP = np.array([0, -128, -128]), np.array([100, 255, 255]) / 0xFFFF
 
 
 def write(job: Job, path: Path) -> None:
-    layers: dict[int | None, dict[str, list[Entry]]] = {
-        index: by_label(entries) for index, entries in job.entries.items()
-    }
+    stack = job.stack
+    layers = {index: by_label(entries) for index, entries in job.entries.items()}
     outlined = {name for layer in layers.values() for name in layer}
     labels = [label for label in job.labels if label.name in outlined]
-    sources, slices = _sources(job)
-    # highdicom wants a byte for every pixel of every label on every slice. So it describes frames
-    # of one pixel, and the real ones, at a bit a pixel, then take their place.
-    present = np.array(
-        [[each.name in layers.get(i, ()) for each in labels] for i in slices.values()]
-    )
-    for header in sources:
-        header.Rows = header.Columns = 1
-    try:
-        dataset = _described(job, sources, labels, present[:, None, None])
-    except (ValueError, AttributeError) as error:
-        raise RimlineError(f"a SEG cannot refer to this image ({error}): use RTSTRUCT") from error
-    frames = []
-    for groups in _groups(dataset):
-        image = groups["DerivationImageSequence"].SourceImageSequence[0]
-        index = slices[image.ReferencedSOPInstanceUID, image.get("ReferencedFrameNumber", 1)]
-        label = labels[groups["SegmentIdentificationSequence"].ReferencedSegmentNumber - 1]
-        frames.append(layers[index][label.name])
-    dataset.Rows, dataset.Columns = size = job.stack.shape[1:]
-    dataset.PixelData = _packed(frames, size)
+    images = derived.image_references(stack, layers)
+    instances = {image.ReferencedSOPInstanceUID: image for image in images.values()}
+    if len(instances) < len({stack.slices[index].file for index in layers}):
+        raise RimlineError("the image's files share one SOPInstanceUID: use NIfTI or NRRD")
+    dataset = _segmentation(job, list(instances.values()))
     dataset.SegmentsOverlap = "UNDEFINED" if len(labels) > 1 else "NO"
-    # Left alone, these would take the gaps between outlined slices for the slice spacing.
-    dataset.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence = _measures(job)
-    dataset.pop("DimensionOrganizationType", None)
-    dataset.save_as(path)
+    frames = []
+    for number, label in enumerate(labels, 1):
+        dataset.SegmentSequence.append(_segment(job, number, label, dataset.SoftwareVersions))
+        for place, (index, layer) in enumerate(layers.items(), 1):
+            if label.name in layer:
+                frames.append(layer[label.name])
+                groups = _frame_groups(number, place, stack.slices[index], images[index])
+                dataset.PerFrameFunctionalGroupsSequence.append(groups)
+    dataset.NumberOfFrames = len(frames)
+    dataset.Rows, dataset.Columns = size = stack.shape[1:]
+    dataset.add_new("PixelData", "OB", _packed(frames, size))
+    dataset.save_as(path, enforce_file_format=True)
 
 
-def _sources(job: Job) -> tuple[list[Dataset], dict[tuple[str, int], int | None]]:
-    """The headers of the outlined files, and the slice, if outlined, of each of their frames."""
-    outlined = {index: job.stack.slices[index] for index in job.entries}
-    if all(about.frame is None for about in outlined.values()):
-        headers = [patient.source_header(job.stack, index) for index in outlined]
-        names = [(str(header.SOPInstanceUID), 1) for header in headers]
-        if len(set(names)) < len(names):
-            raise RimlineError("the image's files share one SOPInstanceUID: use NIfTI or NRRD")
-        return headers, dict(zip(names, outlined, strict=True))
-    if len({about.file for about in outlined.values()}) > 1:
-        raise RimlineError("a SEG cannot refer to several multi-frame files: use RTSTRUCT")
-    header = patient.source_header(job.stack, min(outlined))
-    slices = {about.frame: index for index, about in outlined.items()}
-    frames = range(int(header.NumberOfFrames))
-    return [header], {(header.SOPInstanceUID, frame + 1): slices.get(frame) for frame in frames}
-
-
-def _described(job: Job, sources: list[Dataset], labels: list[Label], pixels: Pixels) -> Dataset:
-    return highdicom.seg.Segmentation(
-        source_images=sources,
-        pixel_array=pixels,
-        segmentation_type="BINARY",
-        segment_descriptions=[_description(job, n, label) for n, label in enumerate(labels, 1)],
-        series_instance_uid=uid.generate_uid(None),
-        series_number=patient.SERIES_NUMBER,
-        series_description="rimline segmentation",
-        sop_instance_uid=uid.generate_uid(None),
-        instance_number=1,
-        manufacturer="rimline",
-        manufacturer_model_name="rimline",
-        software_versions=patient.software_version(),
-        device_serial_number="0",
-        content_label="RIMLINE",
-        specific_character_set=patient.UTF8,
+def _segmentation(job: Job, images: list[Dataset]) -> Dataset:
+    """All but the segments and their frames."""
+    source = derived.source_header(job.stack, min(job.entries))
+    organisation = uid.generate_uid(None)
+    files = [
+        item(
+            ReferencedSOPClassUID=image.ReferencedSOPClassUID,
+            ReferencedSOPInstanceUID=image.ReferencedSOPInstanceUID,
+        )
+        for image in images
+    ]
+    dataset = derived.new_object(
+        source,
+        uid.SegmentationStorage,
+        uid.ExplicitVRLittleEndian,
+        Modality="SEG",
+        ImageType=["DERIVED", "PRIMARY"],
+        SeriesDescription="rimline segmentation",
+        DeviceSerialNumber="0",
+        ContentLabel="RIMLINE",
+        ContentDescription="",
+        ContentCreatorName="",
+        SegmentationType="BINARY",
+        SamplesPerPixel=1,
+        PhotometricInterpretation="MONOCHROME2",
+        BitsAllocated=1,
+        BitsStored=1,
+        HighBit=0,
+        PixelRepresentation=0,
+        LossyImageCompression="00",
+        SourceImageSequence=files,
+        ReferencedSeriesSequence=[
+            item(SeriesInstanceUID=source.SeriesInstanceUID, ReferencedInstanceSequence=files)
+        ],
+        DimensionOrganizationSequence=[item(DimensionOrganizationUID=organisation)],
+        DimensionIndexSequence=[
+            item(
+                DimensionOrganizationUID=organisation,
+                DimensionIndexPointer=Tag(keyword),
+                FunctionalGroupPointer=Tag(group),
+            )
+            for keyword, group in _DIMENSIONS.items()
+        ],
+        SharedFunctionalGroupsSequence=[_shared_groups(job)],
+        PerFrameFunctionalGroupsSequence=[],
+        SegmentSequence=[],
     )
+    dataset.ContentDate = dataset.InstanceCreationDate
+    dataset.ContentTime = dataset.InstanceCreationTime
+    dataset.update({keyword: source.get(keyword) for keyword in _LOSSY if source.get(keyword)})
+    return dataset
 
 
 def _packed(frames: list[list[Entry]], size: tuple[int, int]) -> bytes:
@@ -112,27 +131,56 @@ def _packed(frames: list[list[Entry]], size: tuple[int, int]) -> bytes:
     return packed.tobytes()
 
 
-def _measures(job: Job) -> highdicom.PixelMeasuresSequence:
+def _shared_groups(job: Job) -> Dataset:
     stack = job.stack
     first = stack.slices[min(job.entries)]
-    assert first.spacing is not None
-    depth = float(np.median(stack.depths or first.thickness or 1.0))
-    even = len(stack) > 1 and stack.affine is not None
-    return highdicom.PixelMeasuresSequence(first.spacing[::-1], depth, depth if even else None)
+    assert first.spacing is not None and first.plane is not None
+    depth = _decimals(np.median(stack.depths or first.thickness or 1.0))
+    measures = item(PixelSpacing=_decimals(first.spacing[::-1]), SliceThickness=depth)
+    if len(stack) > 1 and stack.affine is not None:
+        measures.SpacingBetweenSlices = depth
+    axes = [first.plane.x_step / first.spacing[0], first.plane.y_step / first.spacing[1]]
+    orientation = item(ImageOrientationPatient=_decimals(axes))
+    return item(PixelMeasuresSequence=[measures], PlaneOrientationSequence=[orientation])
 
 
-def _description(job: Job, number: int, label: Label) -> highdicom.seg.SegmentDescription:
-    return highdicom.seg.SegmentDescription(
-        segment_number=number,
-        segment_label=patient.dicom_name(job, label.name),
-        segmented_property_category=_TISSUE,
-        segmented_property_type=_TISSUE,
-        algorithm_type="SEMIAUTOMATIC",
-        algorithm_identification=highdicom.AlgorithmIdentificationSequence(
-            "rimline", _EDGE_DETECTION, patient.software_version()
-        ),
-        display_color=CIELabColor.from_rgb(*label.rgb),
+def _frame_groups(number: int, place: int, about: Slice, image: Dataset) -> Dataset:
+    assert about.plane is not None
+    source = item(SpatialLocationsPreserved="YES")
+    source.PurposeOfReferenceCodeSequence = _code(*_SOURCE_IMAGE)
+    source.update(image)
+    derivation = item(SourceImageSequence=[source], DerivationCodeSequence=_code(*_SEGMENTATION))
+    return item(
+        DerivationImageSequence=[derivation],
+        FrameContentSequence=[item(DimensionIndexValues=[number, place])],
+        PlanePositionSequence=[item(ImagePositionPatient=_decimals(about.plane.origin))],
+        SegmentIdentificationSequence=[item(ReferencedSegmentNumber=number)],
     )
+
+
+def _segment(job: Job, number: int, label: Label, version: str) -> Dataset:
+    lab = (rgb2lab(np.array(label.rgb) / 255) - _LAB_LOWEST) / _LAB_STEP
+    algorithm = item(AlgorithmName=SOFTWARE, AlgorithmVersion=version)
+    algorithm.AlgorithmFamilyCodeSequence = _code(*_EDGE_DETECTION)
+    return item(
+        SegmentNumber=number,
+        SegmentLabel=derived.dicom_name(job, label.name),
+        SegmentedPropertyCategoryCodeSequence=_code(*_TISSUE),
+        SegmentedPropertyTypeCodeSequence=_code(*_TISSUE),
+        SegmentAlgorithmType="SEMIAUTOMATIC",
+        SegmentAlgorithmName=SOFTWARE,
+        SegmentationAlgorithmIdentificationSequence=[algorithm],
+        RecommendedDisplayCIELabValue=lab.round().astype(int).tolist(),
+    )
+
+
+def _code(value: str, scheme: str, meaning: str) -> list[Dataset]:
+    return [item(CodeValue=value, CodingSchemeDesignator=scheme, CodeMeaning=meaning)]
+
+
+def _decimals(numbers: ArrayLike) -> list[str]:
+    """Ten digits fit the 16 characters of a decimal string."""
+    return [f"{number:.10g}" for number in np.ravel(numbers).round(12)]
 
 
 def read(source: Source) -> Iterator[Found]:
@@ -185,4 +233,6 @@ def _plane(groups: dict[str, Any]) -> Plane:
 
 def _colour(segment: Dataset) -> str | None:
     lab = segment.get("RecommendedDisplayCIELabValue")
-    return hex_colour(list(CIELabColor.from_dicom_value(lab).to_rgb(clip=True))) if lab else None
+    if not lab:
+        return None
+    return hex_colour((lab2rgb(np.array(lab) * _LAB_STEP + _LAB_LOWEST) * 255).round().tolist())
