@@ -27,3 +27,10 @@ def test_kernels_are_kept_where_numba_finds_no_place_for_them(tmp_path):
     (tmp_path / "kernel.py").write_text(KERNEL)
     env = os.environ | {"TMPDIR": str(tmp_path), "NUMBA_CACHE_DIR": ""}
     assert [python(tmp_path / "kernel.py", env=env).strip() for _ in range(2)] == ["0", "1"]
+
+
+def test_the_networks_runtime_is_told_to_send_no_telemetry_before_it_loads():
+    script = "import os, sys, rimline.appearance"
+    script += "; print('onnxruntime' in sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    assert python("-c", script, env=env).split() == ["False", "1"]
