@@ -43,4 +43,4 @@ def left_normals(points: Points, reach: int = 2, *, closed: bool = False) -> Poi
     mode: Literal["wrap", "clip"] = "wrap" if closed else "clip"
     index = np.arange(len(points))
     dx, dy = (points.take(index + reach, 0, mode=mode) - points.take(index - reach, 0, mode=mode)).T
-    return np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None]
+    return np.asarray(np.column_stack([dy, -dx]) / np.maximum(np.hypot(dx, dy), 1e-9)[:, None])

@@ -49,7 +49,8 @@ class Outline:
         if (np.diff([-1, *self.anchors, len(self.points)]) <= 0).any():
             raise RimlineError("an outline's anchors must be rising indices of its points")
         stretches = max(0, len(self.anchors) - (not closed))
-        self.kinds: tuple[Kind, ...] = ("traced",) * stretches if kinds is None else tuple(kinds)
+        traced: tuple[Kind, ...] = ("traced",)
+        self.kinds = traced * stretches if kinds is None else tuple(kinds)
         if len(self.kinds) != stretches or any(k not in get_args(Kind) for k in self.kinds):
             raise RimlineError("each stretch needs a kind: traced, straight or freehand")
         self.confidence = None if confidence is None else _frozen(confidence)

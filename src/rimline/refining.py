@@ -15,7 +15,7 @@ from joblib import Parallel, delayed
 from rimline.atomic import replacing
 from rimline.errors import RimlineError
 from rimline.formats.exchange.exporting import export
-from rimline.formats.exchange.importing import _by_content, import_outlines
+from rimline.formats.exchange.importing import format_by_content, import_outlines
 from rimline.formats.exchange.table import format_ending
 from rimline.formats.readers import read
 from rimline.project import SUFFIX, Project, is_project
@@ -137,5 +137,5 @@ def _refine_file(image: Path, mask: Path, out: Path, overwrite: bool) -> tuple[s
     if is_project(out):
         project.save(out)
         return tuple(notes)
-    format = _by_content(mask).name if alike else None
+    format = format_by_content(mask).name if alike else None
     return (*notes, *export(project, out, format=format, overwrite=overwrite).notes)

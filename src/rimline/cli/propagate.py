@@ -35,12 +35,8 @@ def propagate(
     import rimline
     from rimline.filling import fill, key_entries, slice_to_check
     from rimline.measure import volume
-    from rimline.project import is_project, project_path
 
-    path = project if is_project(project) else project_path(rimline.read(project))
-    if not path.is_file():
-        raise RimlineError(f"there is no project at {path}")
-    opened = rimline.open_project(path, image=image)
+    opened = rimline.open_project(project, image=image)
     if len(opened.stack) == 1:
         raise RimlineError("the image has only one slice, so there is nothing to fill")
     outlined = [each.name for each in opened.labels if key_entries(opened, each.name)]

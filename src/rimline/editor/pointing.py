@@ -48,7 +48,8 @@ def hover(editor: Editor, cursor: Cursor, grabbed: Place | None = None) -> Hover
         seen.target, seen.spot = target.kind, target.spot
         if target.entry and target.entry is not editor.selection:
             seen.outline = target.entry.id
-        if editor.selection:
+        within = target.kind == "outline" and target.entry is editor.selection
+        if editor.selection and not within:
             seen.hint = guide.HOVER_HINTS[target.kind]
     elif editor.draft and editor.draft.tool == editor.tool == "wire":
         _follow_with_wire(editor, cursor, seen)

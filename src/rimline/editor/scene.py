@@ -94,6 +94,7 @@ class Scene:
             "name": stack.path.resolve().name if stack.path else "image",
             "count": len(stack),
             "volume": len(stack) > 1 and stack.format != "folder",
+            "uniform": stack.uniform,
             "unit": stack.unit,
             "notes": stack.notes,
             "variants": VARIANTS,

@@ -23,7 +23,7 @@ byId("can-approve").onclick = () => act("approve_slice");
 byId("stop-filling").onclick = () => act("stop_filling");
 
 on(["source"], () => {
-  byId("through").hidden = state.source.count === 1;
+  byId("through").hidden = state.source.count === 1 || !state.source.uniform;
 });
 on(["filling"], () => {
   const { share, can } = state.filling;

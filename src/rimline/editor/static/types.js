@@ -12,6 +12,7 @@
  * @property {string} name
  * @property {number} count
  * @property {boolean} volume Whether its slices share one contrast.
+ * @property {boolean} uniform Whether its slices have one size.
  * @property {boolean} sample
  * @property {string | null} unit
  * @property {string[]} notes What the user should hear on opening it.

@@ -29,7 +29,8 @@ _PATIENT_GROUPS = (0x0010, 0x0012)  # the patient; clinical trials and de-identi
 
 def item(**values: Any) -> Dataset:
     dataset = Dataset()
-    dataset.update(values)
+    for keyword, value in values.items():
+        setattr(dataset, keyword, value)
     return dataset
 
 

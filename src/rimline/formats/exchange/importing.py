@@ -97,7 +97,7 @@ def _by_name(path: Path) -> Format | None:
 
 def _read(source: Source) -> list[Found]:
     try:
-        return list(_by_content(source.path).module.read(source))
+        return list(format_by_content(source.path).module.read(source))
     except RimlineError:
         raise
     except Exception as error:  # each library has its own ways to fail on a damaged file
@@ -105,7 +105,7 @@ def _read(source: Source) -> list[Found]:
         raise RimlineError(f"cannot be read ({cause})") from error
 
 
-def _by_content(path: Path) -> Format:
+def format_by_content(path: Path) -> Format:
     """Names do not tell the kinds of JSON apart, nor those of DICOM, which may have no suffix."""
     format = _by_name(path)
     if format and format.name in ("coco", "labelme", "geojson"):

@@ -113,7 +113,8 @@ def _segmentation(job: Job, images: list[Dataset]) -> Dataset:
     )
     dataset.ContentDate = dataset.InstanceCreationDate
     dataset.ContentTime = dataset.InstanceCreationTime
-    dataset.update({keyword: source.get(keyword) for keyword in _LOSSY if source.get(keyword)})
+    for keyword in filter(source.get, _LOSSY):
+        dataset.add(source[keyword])
     return dataset
 
 
