@@ -62,7 +62,7 @@ def _likely_anchor(rng, ring):
 
 
 def _overruled(rng, ring, place):
-    """The ring with a smooth bump or dent at a place, as when the user knows better than the image."""
+    """The ring with a smooth bump or dent, as when the user knows better than the image."""
     width = rng.uniform(6, 24)
     offsets = (np.arange(len(ring)) - place + len(ring) // 2) % len(ring) - len(ring) // 2
     share = np.exp(-(np.abs((offsets + rng.normal(0, width / 3)) / width) ** 3))[:, None]

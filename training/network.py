@@ -8,7 +8,9 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
-from rimline.appearance.scorer import INPUTS, OUTPUTS
+from rimline.appearance.scorer import INPUTS
+
+OUTPUTS = 13  # 8 headings, the side of each of a cell's 4 pixels, and which side is inside
 
 
 class Layer(nn.Module):

@@ -21,7 +21,6 @@ from rimline.curves import Points
 from rimline.outline import Outline, mask_of
 
 INPUTS = sides.CHANNELS + 5
-OUTPUTS = 13
 GRAIN = 16  # px; a window's sides are multiples of this
 _PATH_REACH, _CLICK_REACH = 12.0, 6.0  # px round the path and a click in which they show
 
@@ -36,7 +35,8 @@ class Scores(NamedTuple):
 
 def chance_of(odds: Floats) -> Floats:
     """From log odds."""
-    return 1 / (1 + np.exp(-np.maximum(odds, -30)))
+    chances: Floats = 1 / (1 + np.exp(-np.maximum(odds, -30)))
+    return chances
 
 
 def _no_points() -> Points:
@@ -59,7 +59,7 @@ class Clues:
         """The same side models on another view. The clicks and paths are left behind."""
         if scale == self.view.scale:
             return self
-        zoom = np.float32([1] * 6 + [self.view.scale / scale] * 2)
+        zoom = np.array([1] * 6 + [self.view.scale / scale] * 2, np.float32)
         moved = Sides.of_samples(*(side * zoom for side in self.sides.samples))
         return Clues(self.view.at_scale(scale), moved, left_is_inside=self.left_is_inside)
 

@@ -61,7 +61,9 @@ class Sides:
         noise = max(2 * _quartiles(both[:, 5])[1], 0.03 * contrast.max(), _LEAST_NOISE)
         levels = np.column_stack([quartiles[:, 1], (quartiles[:, 2] - quartiles[:, 0]) / 2 + noise])
         colour = [*both[:, 1:3].mean(axis=0), (contrast[1] + contrast[2]) / 2 + noise]
-        return cls((left, right), np.float32(levels), np.float32(colour), float(noise))
+        return cls(
+            (left, right), levels.astype(np.float32), np.array(colour, np.float32), float(noise)
+        )
 
     @property
     def is_blank(self) -> bool:
@@ -80,7 +82,7 @@ class Sides:
             np.abs(samples[:, None, :3] - side[:, :3]).sum(axis=2).min(axis=1) + self.noise
             for side in self.samples
         )
-        return np.log(right / left, dtype=np.float64)
+        return np.asarray(np.log(right / left), np.float64)
 
     def describe(self, planes: Planes, left: int, top: int, out: Floats) -> None:
         """Fill `out`, `(CHANNELS, rows / 2, columns / 2)`, with how a window compares."""
@@ -107,8 +109,8 @@ def _quartiles(values: Floats) -> Floats:
 def _points_beside(path: Points, normals: Points, weights: Points, near: float) -> Points:
     """`SAMPLES` points on the side that the normals face, denser where the weight is high.
 
-    Depths run from `near` to `_DEPTH` more. One that would land nearer to another part of the path, as
-    in a thin limb, is halved until it does not.
+    Depths run from `near` to `_DEPTH` more. One that would land nearer to another part of the
+    path, as in a thin limb, is halved until it does not.
     """
     points = np.empty((SAMPLES, 2))
     total, index, passed = weights.sum(), 0, weights[0]
@@ -175,7 +177,7 @@ def _squash(value: np.float32) -> np.float32:
     """Linear near zero and slow far from it, so that faint and harsh contrasts both show."""
     one = np.float32(1)
     size = np.float32(3) * (np.sqrt(np.sqrt(one + min(abs(value), np.float32(80)))) - one)
-    return size if value > 0 else -size
+    return np.float32(size if value > 0 else -size)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

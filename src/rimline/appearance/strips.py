@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rimline.curves import Points
+from rimline.curves import Points, left_normals
 
 Image = NDArray[Any]  # (rows, columns, channels), in the user's own type
 Values = NDArray[np.float64]  # channels last; NaN is "no data"
@@ -19,11 +19,7 @@ def beside(path: Points, offsets: ArrayLike, *, reach: int = 2) -> Points:
     Positive offsets lie to the right of travel as seen on screen, which is the inside of a
     clockwise outline. The direction is taken over `reach` points either way.
     """
-    index = np.arange(len(path))
-    ahead = path[np.minimum(index + reach, len(path) - 1)] - path[np.maximum(index - reach, 0)]
-    length = np.maximum(np.hypot(ahead[:, :1], ahead[:, 1:]), 1e-9)
-    right: Points = ahead[:, ::-1] * (-1, 1) / length
-    return path + np.asarray(offsets, np.float64)[:, None, None] * right
+    return path - np.asarray(offsets, np.float64)[:, None, None] * left_normals(path, reach)
 
 
 def values_at(image: Image, positions: Points) -> Values:

@@ -47,6 +47,11 @@ class View:
     def to_image(self, points: Points) -> Points:
         return (points + 0.5) * self.scale - 0.5
 
+    def within_frame(self, points: Points) -> Points:
+        """Points in image pixels, with any that stray put back on the frame."""
+        rows, columns = self.image.shape[:2]
+        return np.minimum(np.maximum(points, -0.5), (columns - 0.5, rows - 0.5))
+
     def window(self, left: int, top: int, columns: int, rows: int) -> Planes:
         """A rectangle of view pixels. Beyond the frame the last pixel repeats, without data."""
         ys, xs = np.arange(top, top + rows), np.arange(left, left + columns)

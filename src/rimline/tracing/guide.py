@@ -22,6 +22,9 @@ class Marks:
     inside: Points = field(default_factory=lambda: np.empty((0, 2)))
     outside: Points = field(default_factory=lambda: np.empty((0, 2)))
 
+    def __bool__(self) -> bool:
+        return len(self.inside) + len(self.outside) > 0
+
     def adding(self, points: Points, *, inside: bool) -> Marks:
         if inside:
             return replace(self, inside=np.concatenate([self.inside, points]))

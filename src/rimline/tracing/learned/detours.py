@@ -14,17 +14,18 @@ from rimline.appearance.sides import Floats
 from rimline.curves import Points
 
 _TOGETHER = 2.5  # px within which the border counts as being on the path
+_LEAST_CHANCE = 0.4  # along a detour, on average
 _LONGEST = 300  # steps along the border
 _WIDEST = 60  # points of the path that a detour may replace
 
 
 @njit(cache=True, nogil=True)
 def with_detours(
-    path: Points, on_left: Floats, headings: Floats, allowed: NDArray[np.bool_], least: float
+    path: Points, on_left: Floats, headings: Floats, allowed: NDArray[np.bool_]
 ) -> Points:
     """The path, following the sides' border wherever that leaves it and comes back further on.
 
-    A detour keeps to the `allowed` tiles, and its mean chance is over `least`.
+    A detour keeps to the `allowed` tiles.
     """
     out = np.empty((len(path) + 4 * _LONGEST, 2))
     count = n = 0
@@ -34,7 +35,7 @@ def with_detours(
         has_room = count + _LONGEST + len(path) - n < len(out)
         if n % 3 == 1 and n < len(path) - 3 and has_room:
             steps, rejoins, chance = _walk(path, n, on_left, headings, allowed, out[count:])
-            if chance > least:
+            if chance > _LEAST_CHANCE:
                 count, n = count + steps, rejoins - 1
         n += 1
     return out[:count]

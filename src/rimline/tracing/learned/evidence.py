@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import ceil, floor, inf
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ from rimline.appearance.sides import Floats
 from rimline.curves import Points, Values, resample
 from rimline.search import Box, Field, Pixel, Search
 from rimline.tracing.learned.maps import Maps, surprise
-from rimline.tracing.learned.tune import P
+
+_TILE, _HALO = 128, 16  # view px: a tile, and the context round it that the scorer sees
 
 
 class Trace(NamedTuple):
@@ -41,14 +42,14 @@ class Evidence:
 
     @classmethod
     def near(cls, clues: Clues, centre: Points, reach: int) -> Evidence:
-        return cls(clues, centre - reach, centre + reach, centre - P["tile"] // 2, P["tile"], P["halo"])
+        return cls(clues, centre - reach, centre + reach, centre - _TILE // 2, _TILE, _HALO)
 
     @classmethod
     def round(cls, clues: Clues, points: Points, margin: int) -> Evidence:
         """Tiles are laid so that the fewest cover the points."""
         low, high = points.min(axis=0), points.max(axis=0)
-        origin = (low + high - np.ceil((high - low + 16) / P["tile"]) * P["tile"]) / 2
-        return cls(clues, low - margin, high + margin, origin, P["tile"], P["halo"])
+        origin = (low + high - np.ceil((high - low + 16) / _TILE) * _TILE) / 2
+        return cls(clues, low - margin, high + margin, origin, _TILE, _HALO)
 
     @classmethod
     def glance(cls, clues: Clues, centre: Points, size: int) -> Evidence:

@@ -18,7 +18,6 @@ from rimline.tracing.learned.evidence import Evidence
 from rimline.tracing.learned.lead import LearnedLead
 from rimline.tracing.learned.learning import clues_along, clues_round
 from rimline.tracing.learned.polish import polished
-from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import joined
 
 _SURVEY = 128  # px of a view twice as coarse, either way, in which the region is looked for
@@ -32,15 +31,19 @@ def first_loop(view: View, clicks: Points, marks: Marks) -> Outline:
     view = spanning(view, 10 * gap, gap, 1.5 * _SURVEY)
     coarse = clues_along(view, known, marks)[0].at_scale(2 * view.scale)
     coarse = replace(coarse, clicks=coarse.view.from_image(clicks))
-    border, sure = _border_beside(coarse, known.points) or _circle_through(view, clicks)
+    border, sure = _border_beside(coarse, known.points, bool(marks)) or _circle_through(
+        view, clicks
+    )
 
     first, second = (np.hypot(*(border - click).T).argmin() for click in clicks)
     border, sure = view.from_image(np.roll(border, -first, axis=0)), np.roll(sure, -first)
     second = (second - first) % len(border)
     from_first = np.minimum(np.arange(len(border)), np.arange(len(border))[::-1])
-    trust = (0.01 + sure**2) * (P["t0"] + np.exp(-from_first / 30))
+    trust = (0.01 + sure**2) * (0.2 + np.exp(-from_first / 30))
     ends = view.from_image(clicks)
-    evidence = Evidence.round(clues_round(view, border, trust, ends, marks), np.vstack([border, ends]), 48)
+    evidence = Evidence.round(
+        clues_round(view, border, trust, ends, marks), np.vstack([border, ends]), 48
+    )
 
     total = np.cumsum(1e-6 + sure**4)
     stops = np.searchsorted(total, total[-1] * np.arange(1, _WAYPOINTS + 1) / (_WAYPOINTS + 1))
@@ -53,7 +56,7 @@ def first_loop(view: View, clicks: Points, marks: Marks) -> Outline:
     return joined(stretches, closed=True)
 
 
-def _border_beside(clues: Clues, known: Points) -> tuple[Points, Values] | None:
+def _border_beside(clues: Clues, known: Points, is_marked: bool) -> tuple[Points, Values] | None:
     """The border of the region left or right of a path, whichever shows better, and how surely."""
     view = clues.view
     seeds = np.round(view.from_image(known)).astype(int)
@@ -70,7 +73,7 @@ def _border_beside(clues: Clues, known: Points) -> tuple[Points, Values] | None:
     touching = ndimage.maximum_filter(touching, 5)
 
     found = []
-    for side in (on_left > 0, on_left < 0)[: 1 if len(clues.sides.samples[0]) != len(clues.sides.samples[1]) else 2]:
+    for side in [on_left > 0] if is_marked else [on_left > 0, on_left < 0]:
         labels = ndimage.label(side)[0]
         if (side & touching).any():
             region = labels == np.bincount(labels[side & touching]).argmax()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from rimline.appearance.scale import natural_view
 from rimline.appearance.strips import Image
@@ -19,7 +20,9 @@ from rimline.tracing.learned.first_loop import first_loop
 from rimline.tracing.learned.mending import mended
 from rimline.tracing.learned.ring import Ring
 from rimline.tracing.learned.touring import toured
-from rimline.tracing.learned.tune import P
+
+_FAR = 10  # view px
+_SLIVER = 2  # view px: an outline's area over its length, below which it encloses nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class LearnedGrowth:
         elif (self.outline.clicks == click).all(axis=1).any():
             outline = self.outline
         else:
-            outline = _corrected(Ring.of(self.view, self.outline, click, marks), self.outline, click)
+            outline = _corrected(self.view, self.outline, click, marks)
         return replace(self, outline=outline, marks=marks)
 
     def closed(self) -> Outline:
@@ -53,8 +56,13 @@ class LearnedGrowth:
         return inside_chances(ring.evidence.clues, box)
 
 
-def _corrected(ring: Ring, old: Outline, click: Points) -> Outline:
-    outline, scale = toured(ring, click), ring.evidence.clues.view.scale
+def _corrected(view: View, old: Outline, click: Points, marks: Marks) -> Outline:
+    ring = Ring.of(view, old, click, marks)
+    view, outline = ring.evidence.clues.view, toured(ring, click)
     # While the clicks all lie along one side, the cheapest tour goes there and straight back.
-    is_sliver = outline.area < P["sliver"] * scale * outline.length and outline.area < old.area / 4
-    return mended(ring, click) if is_sliver else evened_ring(outline, scale)
+    if outline.area < min(_SLIVER * view.scale * outline.length, old.area / 4):
+        return mended(ring, click)
+    if KDTree(old.points).query(outline.points[::4])[0].max() > _FAR * view.scale:
+        # The sides were learnt from an outline that was far out, and the new one knows better.
+        outline = toured(ring.taught_by(outline, click, marks), click)
+    return evened_ring(outline, view)

@@ -14,14 +14,15 @@ from rimline.curves import Point, Points
 from rimline.outline import Outline
 from rimline.search import Box, Pixel, Search
 from rimline.tracing.guide import Chances, Marks
+from rimline.tracing.learned.evening import evened_stretch, is_uneven
 from rimline.tracing.learned.evidence import Evidence, Trace, inside_chances
 from rimline.tracing.learned.learning import clues_along
 from rimline.tracing.learned.polish import polished, traced
-from rimline.tracing.learned.tune import P
-from rimline.tracing.learned.evening import evened_stretch, is_uneven
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
+_TAIL, _UNSURE = 12, 0.5  # a wire whose last points have a lower mean chance gets a second look
+_GLANCE = 64  # view px; the side of that look's window
 
 
 class LearnedGuide:
@@ -53,13 +54,13 @@ class LearnedLead:
         backwards = _cheapest(searches, evidence.pixel(target))
         way = -1 if backwards else 1
         path = evidence.path(searches[backwards], target)
-        trace = traced(evidence, path)
-        if len(path) > P["minl"] and trace.chances[::way][-P["tail"] :].sum() < P["second"] * min(len(path), P["tail"]):
+        trace = traced(evidence, evidence.with_detours(path))
+        if len(path) > _TAIL and trace.chances[::way][-_TAIL:].sum() < _UNSURE * _TAIL:
             trace = _second_look(evidence, trace, target, backwards)
         stretch = polished(view, trace, *(anchor, cursor)[::way])
         stretch = stretch.reversed() if backwards else stretch
         if not self._is_uneven:
-            stretch = evened_stretch(stretch, self._accepted, view.scale)
+            stretch = evened_stretch(stretch, self._accepted, view)
         return stretch.points, stretch.confidence
 
     def sides(self, box: Box) -> Chances:
@@ -82,10 +83,11 @@ def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bo
     way = -1 if backwards else 1
     points, chances = trace.points[::way], trace.chances[::way]
     low, high = np.minimum.accumulate(points[::-1]), np.maximum.accumulate(points[::-1])
-    count = np.count_nonzero((high - low).max(axis=1) < P["glance"] - P["gm"])
+    count = np.count_nonzero((high - low).max(axis=1) < _GLANCE - 12)
     clues = replace(evidence.clues, clicks=np.vstack([evidence.clues.clicks, cursor]))
-    glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, P["glance"])
-    end = traced(glance, glance.path(glance.search(points[-count], backwards=backwards), cursor))
+    glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, _GLANCE)
+    path = glance.path(glance.search(points[-count], backwards=backwards), cursor)
+    end = traced(glance, glance.with_detours(path))
     parts = [Trace(points[:-count][::way], chances[:-count][::way]), end][::way]
     return Trace(*map(np.concatenate, zip(*parts, strict=True)))
 

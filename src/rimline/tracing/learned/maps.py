@@ -8,12 +8,12 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from rimline.appearance.bilinear import between
 from rimline.appearance.scorer import Clues, chance_of
 from rimline.appearance.sides import Floats
 from rimline.curves import Points, Values
 from rimline.search import Field
 from rimline.tracing.learned.detours import with_detours
-from rimline.tracing.learned.tune import P
 
 _LEAST_CHANCE = np.float32(1e-4)  # so that no step costs more than about 9
 _LENGTH_COST = np.float32(0.04)  # a pixel, however sure
@@ -65,7 +65,7 @@ class Maps:
         """Detours keep to the path's own tiles, so that what else was filled changes nothing."""
         path = path - self._corner
         tiles = self._need(path, load)
-        longer: Points = with_detours(path, self._on_left, self._headings, tiles, P["least"])
+        longer: Points = with_detours(path, self._on_left, self._headings, tiles)
         return longer + self._corner
 
     def _need(self, path: Points, load: Callable[[int], int]) -> NDArray[np.bool_]:
@@ -77,7 +77,7 @@ class Maps:
 
 def surprise(chances: NDArray[np.floating]) -> NDArray[np.floating]:
     """What a pixel of boundary with this chance costs."""
-    return _LENGTH_COST - np.log(chances + _LEAST_CHANCE)
+    return np.asarray(_LENGTH_COST - np.log(chances + _LEAST_CHANCE))
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -92,13 +92,13 @@ def _step_costs(cells: Floats, on_left: Floats) -> Floats:
             for k in range(8):
                 row[u, k] = near * cells[y // 2 + 1, u, k] + far * cells[y // 2 + y % 2 * 2, u, k]
         for x in range(size):
-            u, next_u = np.uint32(x // 2 + 1), np.uint32(x // 2 + x % 2 * 2)
+            here, beside = np.uint32(x // 2 + 1), np.uint32(x // 2 + x % 2 * 2)
             dx = on_left[y + 1, x + 2] - on_left[y + 1, x]
             dy = on_left[y + 2, x + 1] - on_left[y, x + 1]
             for k in range(8):
                 change = max(zero, min(one, dx * _SIN[k] - dy * _COS[k]))
-                cost = near * row[u, k] + far * row[next_u, k] + _OFF_CENTRE_COST * (one - change)
-                costs[y, x, k] = cost * _LENGTHS[k]
+                cost = near * row[here, k] + far * row[beside, k]
+                costs[y, x, k] = (cost + _OFF_CENTRE_COST * (one - change)) * _LENGTHS[k]
     return costs
 
 
@@ -114,15 +114,6 @@ def _tiles_touched(path: Points, size: int, rows: int, columns: int) -> NDArray[
     return touched
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _between(plane: Floats, x: float, y: float) -> float:
-    x, y = min(max(x, 0.0), plane.shape[1] - 1.001), min(max(y, 0.0), plane.shape[0] - 1.001)
-    u, v = int(x), int(y)
-    upper = plane[v, u] + (x - u) * (plane[v, u + 1] - plane[v, u])
-    lower = plane[v + 1, u] + (x - u) * (plane[v + 1, u + 1] - plane[v + 1, u])
-    return float(upper + (y - v) * (lower - upper))
-
-
 @njit(cache=True, nogil=True)
 def _read(path: Points, headings: Floats, on_left: Floats) -> tuple[Points, Values]:
     moved, chances = path.copy(), np.empty(len(path))
@@ -132,13 +123,13 @@ def _read(path: Points, headings: Floats, on_left: Floats) -> tuple[Points, Valu
         x, y, left_x, left_y = path[n, 0], path[n, 1], np.sin(angle), -np.cos(angle)
         # The boundary is where the chance of being on the left rises fastest, within 2.5 px.
         total, moment = 1e-3, 0.0
-        before = _between(on_left, x - 2.5 * left_x, y - 2.5 * left_y)
+        before = between(on_left, x - 2.5 * left_x, y - 2.5 * left_y)
         for step in range(-4, 6):
-            value = _between(on_left, x + step / 2 * left_x, y + step / 2 * left_y)
+            value = between(on_left, x + step / 2 * left_x, y + step / 2 * left_y)
             weight = max(0.0, value - before) ** 2
             total, moment, before = total + weight, moment + weight * (step / 2 - 0.25), value
         moved[n, 0] += moment / total * left_x
         moved[n, 1] += moment / total * left_y
         heading = round(angle * 4 / np.pi) % 8
-        chances[n] = _between(headings[:, :, heading], (x - 0.5) / 2, (y - 0.5) / 2)
+        chances[n] = between(headings[:, :, heading], (x - 0.5) / 2, (y - 0.5) / 2)
     return moved, chances

@@ -9,15 +9,17 @@ from rimline.appearance.view import View
 from rimline.curves import Points, Values, resample
 from rimline.tracing.learned.evidence import Evidence, Trace
 from rimline.tracing.learned.spline import BENDING, smoothed
-from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch
 
 _LEAD_IN = 4  # points that a path takes to get from a click onto the edge
+_SLOPPY = 0.7  # view px that a click may be off the edge and mean nothing by it
+_PULL, _PULL_REACH = 0.7, 30  # share of a larger offset that the wire follows; view px it lasts
+_STIFFNESS = 1.5  # against weights of 0.2 for a faint point, and 3.2 for a sure one
 
 
 def traced(evidence: Evidence, path: Points) -> Trace:
     """A cheapest path as the evidence has it, or its chord where that is the better guess."""
-    trace = evidence.read(evidence.with_detours(path))
+    trace = evidence.read(path)
     is_faint = trace.chances.sum() < 0.2 * len(trace.chances)
     is_blank, is_along_frame = evidence.clues.sides.is_blank, _is_along_frame(evidence, path)
     if is_faint or is_blank or is_along_frame:
@@ -25,7 +27,7 @@ def traced(evidence: Evidence, path: Points) -> Trace:
         chances = evidence.read(chord).chances
         # On a grid, many crooked paths cost the same as the straight one.
         is_as_cheap = evidence.price(chord) < 1.05 * evidence.price(path)
-        if is_blank or is_as_cheap or (is_along_frame and chances.mean() > P["frame"]):
+        if is_blank or is_as_cheap or (is_along_frame and chances.mean() > 0.1):
             return evidence.read(chord) if is_along_frame else Trace(chord, chances)
     return trace
 
@@ -43,15 +45,13 @@ def polished(view: View, trace: Trace, start: Points, end: Points) -> Stretch:
     ends = np.array([start, end])
     if len(trace.points) < 3:
         return Stretch.by_hand(ends, "traced")
-    points, weights = _aims(*trace, view.from_image(ends), P["pull"], P["share"], P["dead"], P["wmin"])
-    points = smoothed(points, np.arange(float(len(points))), weights, P["stiff"], BENDING)
-    rows, columns = view.image.shape[:2]
-    points = np.minimum(np.maximum(view.to_image(points), -0.5), (columns - 0.5, rows - 0.5))
-    return Stretch.found(points, trace.chances, start, end)
+    points, weights = _aims(*trace, view.from_image(ends))
+    points = smoothed(points, np.arange(float(len(points))), weights, _STIFFNESS, BENDING)
+    return Stretch.found(view.within_frame(view.to_image(points)), trace.chances, start, end)
 
 
 @njit(cache=True, nogil=True)
-def _aims(points: Points, chances: Values, ends: Points, pull: float, share: float, dead: float, wmin: float) -> tuple[Points, Values]:
+def _aims(points: Points, chances: Values, ends: Points) -> tuple[Points, Values]:
     """Where each point should go, and how much that matters.
 
     A click beside the edge suggests that the user sees the boundary there for some way.
@@ -64,14 +64,14 @@ def _aims(points: Points, chances: Values, ends: Points, pull: float, share: flo
         dx, dy = points[ahead, 0] - points[behind, 0], points[ahead, 1] - points[behind, 1]
         length = max(np.sqrt(dx * dx + dy * dy), 1e-9)
         across[n, 0], across[n, 1] = dy / length, -dx / length
-        weights[n] = wmin * min(1, 1e-3 + 100 * chances[n]) + chances[n] ** 2
+        weights[n] = 0.2 * min(1, 1e-3 + 100 * chances[n]) + 3 * chances[n] ** 2
     for end, n in enumerate((_LEAD_IN, count - 1 - _LEAD_IN)):
         if count > 3 * _LEAD_IN:
             offset = (ends[end, 0] - points[n, 0]) * across[n, 0]
             offset += (ends[end, 1] - points[n, 1]) * across[n, 1]
-            offsets[end] = share * np.sign(offset) * max(0, min(abs(offset), 4) - dead)
+            offsets[end] = _PULL * np.sign(offset) * max(0, min(abs(offset), 4) - _SLOPPY)
     for n in range(count):
-        first, last = np.exp(-n / pull), np.exp((n + 1 - count) / pull)
+        first, last = np.exp(-n / _PULL_REACH), np.exp((n + 1 - count) / _PULL_REACH)
         shift = (offsets[0] * first + offsets[1] * last) / max(1, first + last)
         for axis in range(2):
             aims[n, axis] += shift * across[n, axis]

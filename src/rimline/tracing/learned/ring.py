@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,11 +13,11 @@ from rimline.outline import Outline
 from rimline.tracing.guide import Marks
 from rimline.tracing.learned.evidence import Evidence
 from rimline.tracing.learned.learning import clues_round
-from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch, confidence_of, joined, stretches_of
 
 _ROOM = 640  # view px that an outline may span before it is seen at a coarser scale
 _MARGIN = 64  # view px round it that a new stretch may use
+_VOUCHED = 15  # view px over which a click's word for the outline fades
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,16 @@ class Ring:
 
     @classmethod
     def of(cls, view: View, outline: Outline, click: Points, marks: Marks) -> Ring:
-        is_turned = signed_area(outline.points) > 0
-        stretches = _turned(stretches_of(outline)) if is_turned else stretches_of(outline)
-        everything = np.vstack([outline.points, click])
-        extent = np.ptp(everything, axis=0).max()
+        extent = np.ptp(np.vstack([outline.points, click]), axis=0).max()
         view = spanning(view, extent, extent, _ROOM)
-        paths = [resample(view.from_image(stretch.points)) for stretch in stretches]
-        points, clicks = np.vstack(paths), view.from_image(np.vstack([outline.clicks, click]))
-        trust = np.hstack([_trust(s, len(path)) for s, path in zip(stretches, paths, strict=True)])
-        gaps = np.hypot(*(points - clicks[-1]).T)  # what lies near the click is wrong
-        trust *= np.minimum(1, 0.1 + (gaps / (P["suspect"] * gaps.min() + 1)) ** 4)
-        clues = clues_round(view, points, trust, clicks, marks)
-        return cls(stretches, paths, Evidence.round(clues, np.vstack([points, clicks]), _MARGIN), is_turned)
+        stretches, paths = _anticlockwise(view, outline)
+        evidence = _learnt(view, outline, click, marks, paths)
+        return cls(stretches, paths, evidence, signed_area(outline.points) > 0)
+
+    def taught_by(self, draft: Outline, click: Points, marks: Marks) -> Ring:
+        """The same stretches, with evidence learnt from a better outline."""
+        view = self.evidence.clues.view
+        return replace(self, evidence=_learnt(view, draft, click, marks, self.paths))
 
     def outline(self, stretches: list[Stretch]) -> Outline:
         """New stretches as an outline that runs the way the old one did."""
@@ -53,9 +51,27 @@ def _turned(stretches: list[Stretch]) -> list[Stretch]:
     return [stretch.reversed() for stretch in reversed(stretches)]
 
 
+def _anticlockwise(view: View, outline: Outline) -> tuple[list[Stretch], list[Points]]:
+    stretches = stretches_of(outline)
+    stretches = _turned(stretches) if signed_area(outline.points) > 0 else stretches
+    return stretches, [resample(view.from_image(stretch.points)) for stretch in stretches]
+
+
+def _learnt(
+    view: View, teacher: Outline, click: Points, marks: Marks, covering: list[Points]
+) -> Evidence:
+    stretches, paths = _anticlockwise(view, teacher)
+    points, clicks = np.vstack(paths), view.from_image(np.vstack([teacher.clicks, click]))
+    trust = np.hstack([_trust(s, len(path)) for s, path in zip(stretches, paths, strict=True)])
+    gaps = np.hypot(*(points - clicks[-1]).T)
+    trust *= np.minimum(1, 0.1 + (gaps / (2 * gaps.min() + 1)) ** 4)  # what the click corrects
+    clues = clues_round(view, points, trust, clicks, marks)
+    return Evidence.round(clues, np.vstack([points, clicks, *covering]), _MARGIN)
+
+
 def _trust(stretch: Stretch, count: int) -> Values:
     """How far each of `count` evenly spaced points is worth learning from."""
     along = distances_along(stretch.points)
     sure = np.interp(np.linspace(0, along[-1], count), along, confidence_of(stretch))
     from_click = np.minimum(np.arange(count), np.arange(count)[::-1])
-    return 0.01 + P["tsure"] * sure**2 + 2 * np.exp(-from_click / P["tnear"])
+    return np.asarray(0.01 + sure**2 / 2 + 2 * np.exp(-from_click / _VOUCHED))

@@ -13,23 +13,27 @@ from rimline.curves import Points, Values, resample, signed_area
 from rimline.outline import Outline
 from rimline.tracing.learned.polish import polished, traced
 from rimline.tracing.learned.ring import Ring
-from rimline.tracing.learned.tune import P
 from rimline.tracing.stretches import Stretch
 
 Order = NDArray[np.int64]
+
+_BLIND_PRICE = 2.0  # a pixel, for a way that has not been searched or that shows no boundary
+_NEIGHBOURS = 5  # anchors to which the ways from a new click are searched
+_TANGLE = 60  # square view px
+_CROWDED, _CROWD_REACH = 14, 50  # view px: from a click to the last, and to what it then affects
 
 
 def toured(ring: Ring, click: Points) -> Outline:
     """The ring's outline through one more click. A stretch stays unless a clearly better shows."""
     legs = _Legs(ring, click)
-    order = _with_last_inserted(legs.prices + P["euclid"] * legs.gaps)
+    # A wrong order teaches the sides to agree with it. Distances are not fooled.
+    by_image, by_distance = legs.prices + 0.15 * legs.gaps, 0.15 * legs.prices + legs.gaps
+    order = _with_last_inserted(by_image)
     if legs.is_insistent:
-        order = _improved(P["tw"] * legs.prices + legs.gaps, order, 0.1)
-        return legs.outline(order)
-    outline = legs.outline(_improved(legs.prices + P["euclid"] * legs.gaps, order, P["tm"]))
-    # A wrong order teaches the sides to agree with it. Distances alone are not fooled.
-    if (tangle := _tangle(outline)) > P["tangle"] * ring.evidence.clues.view.scale**2:
-        other = legs.outline(_improved(P["tw"] * legs.prices + legs.gaps, order, 0.1))
+        return legs.outline(_improved(by_distance, order, 0.1))
+    outline = legs.outline(_improved(by_image, order, 2.0))
+    if (tangle := _tangle(outline)) > _TANGLE * ring.evidence.clues.view.scale**2:
+        other = legs.outline(_improved(by_distance, order, 0.1))
         return other if _tangle(other) < tangle / 2 else outline
     return outline
 
@@ -46,47 +50,61 @@ class _Legs:
         self._ring, evidence = ring, ring.evidence
         self._clicks = np.array([*(stretch.points[0] for stretch in ring.stretches), click])
         self._stops = evidence.clues.view.from_image(self._clicks)
-        self._search_from = cache(lambda stop: evidence.search(self._stops[stop]))
+        stops = self._stops  # a closure over self would keep the searches' memory alive
+        self._search_from = cache(lambda stop: evidence.search(stops[stop]))
         self._into_click = evidence.search(self._stops[-1], backwards=True)
-        self._leg = cache(self._traced)
-        self._old_prices = [evidence.price(path) for path in ring.paths]
-        self.gaps = np.linalg.norm(self._stops[:, None] - self._stops, axis=2)
-        miss = np.hypot(*(np.vstack(ring.paths) - self._stops[-1]).T).min()
-        self.is_insistent = P["ins"] and miss < 2.5 and len(self.gaps) > 5 and np.count_nonzero(self.gaps[-1] < P["crowd"]) > P["ins"]
+        self._pixels = [evidence.pixel(stop) for stop in stops]
+        self._old_prices = np.array([evidence.price(path) for path in ring.paths])
+        self.gaps = np.linalg.norm(stops[:, None] - stops, axis=2)
+        self.prices = self._priced()
+        # Another click where the outline already passes: the fault is in how the clicks are joined.
+        is_on_outline = np.hypot(*(np.vstack(ring.paths) - stops[-1]).T).min() < 2.5
+        self.is_insistent = is_on_outline and len(stops) > 5 and self.gaps[-1, :-1].min() < _CROWDED
 
-        self.prices = P["capk"] * self.gaps  # a way that has not been searched, or a blind one
-        old = np.arange(len(ring.paths))
-        self.prices[old, np.roll(old, -1)] = np.minimum(self.prices[old, np.roll(old, -1)], self._old_prices + P["exl"] * (np.array(list(map(len, ring.paths))) - self.gaps[old, np.roll(old, -1)]))
-        pixels = [evidence.pixel(stop) for stop in self._stops[:-1]]
-        nearest = np.sort(self.gaps[-1])[min(len(old), P["nn"])]
-        for search, prices in ((self._into_click, self.prices[:-1, -1]), (self._search_from(len(old)), self.prices[-1, :-1])):
-            limit = P["capk"] * nearest
-            prices[:] = np.minimum(prices, [search.cost_to(pixel, limit) for pixel in pixels])
+    def _priced(self) -> Values:
+        prices: Values = _BLIND_PRICE * self.gaps
+        count = len(self._ring.paths)
+        old = np.arange(count), np.roll(np.arange(count), -1)
+        winding = np.array([len(path) for path in self._ring.paths]) - self.gaps[old]
+        prices[old] = np.minimum(prices[old], self._old_prices + 0.1 * winding)
+        limit = _BLIND_PRICE * np.sort(self.gaps[-1])[min(count, _NEIGHBOURS)]
+        for search, row in (self._into_click, prices.T[-1]), (self._search_from(count), prices[-1]):
+            row[:] = np.minimum(row, [search.cost_to(pixel, limit) for pixel in self._pixels])
+        return prices
 
     def outline(self, order: Order) -> Outline:
         pairs = zip(order.tolist(), np.roll(order, -1).tolist(), strict=True)
-        return self._ring.outline([self._leg(start, end) for start, end in pairs])
+        return self._ring.outline([self._traced(start, end) for start, end in pairs])
 
     def _traced(self, start: int, end: int) -> Stretch:
-        ring, evidence, count = self._ring, self._ring.evidence, len(self._ring.paths)
-        # Two clicks this close say "no loop here". One that is missing can be clicked back in,
-        # but there is no boundary to click that would take a leak away.
-        longest = P["loopk"] * self.gaps[start, end] + P["loop0"]
-        if count < 8 and self.gaps[start, end] > self.gaps.max() * P["major"]:
-            longest = inf  # this may be the way round the whole object
-        if self.is_insistent and self.gaps[-1, [start, end]].min() < P["insr"]:
-            longest = 1.6 * self.gaps[start, end] + 10
-        if start < count and end == (start + 1) % count and len(ring.paths[start]) < longest:
-            limit = P["keep2"] * self._old_prices[start] - P["km"]
-            if limit < P["calm"] * self.gaps[start, end] or self._search_from(start).cost_to(evidence.pixel(self._stops[end]), limit) == inf:
-                return ring.stretches[start]
-        if end == count:
+        evidence, longest = self._ring.evidence, self._longest(start, end)
+        if self._stays(start, end, longest):
+            return self._ring.stretches[start]
+        if end == len(self._ring.paths):
             path = evidence.path(self._into_click, self._stops[start])
         else:
             path = evidence.path(self._search_from(start), self._stops[end])
-        if len(path) > longest:
-            path = resample(self._stops[[start, end]])
-        return polished(evidence.clues.view, traced(evidence, path), self._clicks[start], self._clicks[end])
+        trace = traced(
+            evidence, resample(self._stops[[start, end]]) if len(path) > longest else path
+        )
+        return polished(evidence.clues.view, trace, self._clicks[start], self._clicks[end])
+
+    def _longest(self, start: int, end: int) -> float:
+        """Close clicks get no long loop: a part can be clicked back in, but a leak not away."""
+        gap: float = self.gaps[start, end]
+        if self.is_insistent and self.gaps[-1, [start, end]].min() < _CROWD_REACH:
+            return 1.6 * gap + 10
+        may_go_all_round = len(self.gaps) <= 8 and gap > 0.6 * self.gaps.max()
+        return inf if may_go_all_round else 6 * gap + 30
+
+    def _stays(self, start: int, end: int, longest: float) -> bool:
+        paths = self._ring.paths
+        if start == len(paths) or end != (start + 1) % len(paths) or len(paths[start]) >= longest:
+            return False
+        to_beat = 0.95 * self._old_prices[start] - 2
+        if to_beat < 0.1 * self.gaps[start, end]:  # hardly any path is this cheap
+            return True
+        return self._search_from(start).cost_to(self._pixels[end], to_beat) == inf
 
 
 def _with_last_inserted(prices: Values) -> Order:
@@ -109,9 +127,13 @@ def _improved(prices: Values, order: Order, margin: float) -> Order:
                 for place in range(places):
                     for is_turned in (False, True):
                         for n in range(count - length):
-                            trial[n if n < place else n + length] = order[(start + length + n) % count]
+                            trial[n if n < place else n + length] = order[
+                                (start + length + n) % count
+                            ]
                         for n in range(length):
-                            trial[place + n] = order[(start + (length - 1 - n if is_turned else n)) % count]
+                            trial[place + n] = order[
+                                (start + (length - 1 - n if is_turned else n)) % count
+                            ]
                         total = _total(prices, trial)
                         if total < least:
                             best, least = trial.copy(), total

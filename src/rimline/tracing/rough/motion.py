@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numba import njit
 
+from rimline.appearance.bilinear import between
 from rimline.appearance.sides import Floats, Sides
 from rimline.appearance.view import View
 from rimline.curves import Points
@@ -48,15 +49,6 @@ def _flow(before: Floats, after: Floats) -> Floats:
     return flow
 
 
-@njit(cache=True, nogil=True, fastmath=True, inline="always")
-def _between(plane: Floats, x: float, y: float) -> float:
-    x, y = min(max(x, 0.0), plane.shape[1] - 1.001), min(max(y, 0.0), plane.shape[0] - 1.001)
-    u, v = int(x), int(y)
-    upper = plane[v, u] + (x - u) * (plane[v, u + 1] - plane[v, u])
-    lower = plane[v + 1, u] + (x - u) * (plane[v + 1, u + 1] - plane[v + 1, u])
-    return float(upper + (y - v) * (lower - upper))
-
-
 @njit(cache=True, nogil=True, fastmath=True)
 def warped(planes: Floats, shifts: Floats, offset: Points) -> Floats:
     """The planes at each pixel's place plus its shift and an offset. Their edges repeat."""
@@ -66,7 +58,7 @@ def warped(planes: Floats, shifts: Floats, offset: Points) -> Floats:
         for y in range(out.shape[1]):
             for x in range(out.shape[2]):
                 u, v = x + offset[0] + shifts[0, y, x], y + offset[1] + shifts[1, y, x]
-                out[plane, y, x] = _between(values, u, v)
+                out[plane, y, x] = between(values, u, v)
     return out
 
 
