@@ -79,6 +79,7 @@ def export(network, examples, path):
             opset_version=17,
             dynamo=False,
         )
+        quantization.quant_pre_process(exact, exact, skip_symbolic_shape=True)  # folds batch norms
         feed = ({"clues": example[None].numpy()} for example in examples)
         quantization.quantize_static(
             exact,

@@ -35,7 +35,9 @@ class Scores(NamedTuple):
 
 def chance_of(odds: Floats) -> Floats:
     """From log odds."""
-    chances: Floats = 1 / (1 + np.exp(-np.maximum(odds, -30)))
+    chances: Floats = np.tanh(odds * np.float32(0.5))
+    chances *= 0.5
+    chances += 0.5
     return chances
 
 
@@ -97,8 +99,11 @@ def _draw(path: Points, normals: Points, clicks: Points, out: Floats) -> None:
     rows, columns = out.shape[1:]
     for n in range(len(path) + len(clicks)):
         is_click = n >= len(path)
-        px, py = clicks[n - len(path)] if is_click else path[n]
+        points, index = (clicks, n - len(path)) if is_click else (path, n)
+        px, py = points[index, 0], points[index, 1]
         reach = _CLICK_REACH if is_click else _PATH_REACH
+        if not (-reach < px < 2 * columns + reach and -reach < py < 2 * rows + reach):
+            continue
         for y in range(max(0, int((py - reach) / 2)), min(rows, int((py + reach) / 2) + 1)):
             for x in range(max(0, int((px - reach) / 2)), min(columns, int((px + reach) / 2) + 1)):
                 dx, dy = 2 * x - px, 2 * y - py

@@ -1,12 +1,13 @@
 """What the two sides of a boundary look like: colour and texture, overall and near each place.
 
-Each side is a kernel density over a hundred samples. The kernel has a heavy tail, so its width
+Each side is a kernel density over a few dozen samples. The kernel has a heavy tail, so its width
 hardly matters, and every unit comes from the samples, so raw values of any range will do.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -17,7 +18,7 @@ from rimline.curves import Points
 
 Floats = NDArray[np.float32]
 
-SAMPLES = 96  # a side
+SAMPLES = 64  # a side
 CHANNELS = 21  # planes that `Sides.describe` fills
 _PATCH = 6  # px: three cells of 2 x 2
 _DEPTH = 11.0  # px; width of the strip that a side is sampled from
@@ -89,10 +90,15 @@ class Sides:
         traits = _traits(planes)
         _tones(planes, traits, self.levels, self.colour, self.noise, out[:15])
         _in_kernel_widths(traits.reshape(6, -1), self.noise)
-        for side, samples in enumerate(self.samples):
-            known = samples.T.copy()
-            _in_kernel_widths(known, self.noise)
+        for side, known in enumerate(self._known):
             _densities(traits, known, left, top, out[15 + 3 * side : 18 + 3 * side])
+
+    @cached_property
+    def _known(self) -> list[Floats]:
+        sides = [samples.T.copy() for samples in self.samples]
+        for side in sides:
+            _in_kernel_widths(side, self.noise)
+        return sides
 
 
 def sample(view: View, points: Points) -> Floats:

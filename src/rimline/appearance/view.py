@@ -54,15 +54,15 @@ class View:
 
     def window(self, left: int, top: int, columns: int, rows: int) -> Planes:
         """A rectangle of view pixels. Beyond the frame the last pixel repeats, without data."""
+        part = self.image[max(top, 0) : top + rows, max(left, 0) : left + columns]
+        if self.scale == 1 and min(left, top) >= 0 and part.shape[:2] == (rows, columns):
+            return self._planes([part])
         ys, xs = np.arange(top, top + rows), np.arange(left, left + columns)
         taps = []
         for y in self._taps(ys, 0):
             band = self.image[y[0] : y[-1] + 1]
             for x in self._taps(xs, 1):
-                tap = band[:, x[0] : x[-1] + 1]
-                tap = tap if self.scale == 1 and len(tap) == rows else tap[y - y[0]]
-                is_whole = self.scale == 1 and tap.shape[1] == columns
-                taps.append(tap if is_whole else tap.take(x - x[0], axis=1))
+                taps.append(band[:, x[0] : x[-1] + 1][y - y[0]].take(x - x[0], axis=1))
         planes = self._planes(taps)
         has_data, (right, bottom) = planes[3], self.size
         has_data[: max(0, -top)] = has_data[max(0, bottom - top) :] = 0

@@ -54,7 +54,7 @@ class Field:
         if tile not in self._starts:
             area = self.size**2
             costs = self._fill(*self.tile_corner(tile))
-            if (costs < 0).any():
+            if costs.min() < 0:
                 raise ValueError("a step cannot have a negative cost")
             start = len(self._starts) * area
             if not start:

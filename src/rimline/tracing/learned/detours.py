@@ -33,7 +33,7 @@ def with_detours(
         out[count, 0], out[count, 1] = path[n, 0], path[n, 1]
         count += 1
         has_room = count + _LONGEST + len(path) - n < len(out)
-        if n % 3 == 1 and n < len(path) - 3 and has_room:
+        if n % 4 == 1 and n < len(path) - 3 and has_room:
             steps, rejoins, chance = _walk(path, n, on_left, headings, allowed, out[count:])
             if chance > _LEAST_CHANCE:
                 count, n = count + steps, rejoins - 1

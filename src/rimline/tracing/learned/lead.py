@@ -10,7 +10,7 @@ import numpy as np
 from rimline.appearance.scale import natural_view, spanning
 from rimline.appearance.strips import Image
 from rimline.appearance.view import View
-from rimline.curves import Point, Points
+from rimline.curves import Point, Points, Values
 from rimline.outline import Outline
 from rimline.search import Box, Pixel, Search
 from rimline.tracing.guide import Chances, Marks
@@ -21,8 +21,9 @@ from rimline.tracing.learned.polish import polished, traced
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
-_TAIL, _UNSURE = 12, 0.5  # a wire whose last points have a lower mean chance gets a second look
-_GLANCE = 64  # view px; the side of that look's window
+_TAIL, _UNSURE = 12, 0.4  # a wire whose last points have a lower mean chance gets a second look
+_LOST = 0.1  # a chance at which the wire is only guessing
+_GLANCE = 48  # view px; the side of that look's window
 
 
 class LearnedGuide:
@@ -55,7 +56,7 @@ class LearnedLead:
         way = -1 if backwards else 1
         path = evidence.path(searches[backwards], target)
         trace = traced(evidence, evidence.with_detours(path))
-        if len(path) > _TAIL and trace.chances[::way][-_TAIL:].sum() < _UNSURE * _TAIL:
+        if _is_worth_a_second_look(trace.chances[::way]):
             trace = _second_look(evidence, trace, target, backwards)
         stretch = polished(view, trace, *(anchor, cursor)[::way])
         stretch = stretch.reversed() if backwards else stretch
@@ -78,6 +79,12 @@ class LearnedLead:
         return self._by_scale[view.scale]
 
 
+def _is_worth_a_second_look(chances: Values) -> bool:
+    """The wire's end is unsure, and what lies before is not lost beyond a glance's help."""
+    is_unsure = len(chances) > _TAIL and chances[-_TAIL:].sum() < _UNSURE * _TAIL
+    return bool(is_unsure and np.count_nonzero(chances[:-_GLANCE] < _LOST) < _TAIL)
+
+
 def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bool) -> Trace:
     """The wire's end traced again, by a scorer that is told that the cursor is on the boundary."""
     way = -1 if backwards else 1
@@ -94,10 +101,10 @@ def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bo
 
 def _cheapest(searches: dict[bool, Search], target: Pixel) -> bool:
     """The searches advance in step, so that the wrong way costs no more than the right one."""
-    limit = 4.0
+    limit = 8.0
     while len(searches) > 1:
         cost, way = min((search.cost_to(target, limit), way) for way, search in searches.items())
         if cost < inf:
             return way
-        limit *= 1.3
+        limit *= 1.4
     return next(iter(searches))

@@ -58,8 +58,8 @@ def _odds_of_inside_on_left(clues: Clues) -> float:
     path = clues.path
     odds = -30 * signed_area(path) / len(path) ** 2 * min(1, len(path) / 200)
     if abs(odds) < 2.5:
-        left, top = np.round(path[-min(len(path), 30)]).astype(int) - 64
-        odds += float(clues.score(left, top, 128, 128).left_is_inside.mean())
+        left, top = np.round(path[-min(len(path), 30)]).astype(int) - 48
+        odds += float(clues.score(left, top, 96, 96).left_is_inside.mean())
     return odds
 
 
@@ -69,8 +69,8 @@ def _round_a_click(view: View, click: Points) -> Clues:
     normals, trust = left_normals(stub), np.ones(len(stub))
     clues = Clues(view, Sides.beside(view, stub, normals, trust), click[None])
 
-    left, top = np.round(click).astype(int) - 64
-    chances = chance_of(clues.score(left, top, 128, 128).heading)
+    left, top = np.round(click).astype(int) - 48
+    chances = chance_of(clues.score(left, top, 96, 96).heading)
     y, x = np.nonzero(chances.max(axis=0) > 0.3)
     angles = np.angle(np.exp(1j * _ANGLES) @ chances[:, y, x])
     points = np.vstack([stub, np.column_stack([2 * x + left, 2 * y + top]) + 0.5])
@@ -82,9 +82,9 @@ def _round_a_click(view: View, click: Points) -> Clues:
 
 def _direction_at(view: View, click: Points) -> tuple[float, float]:
     """The scorer's guess at the way the boundary runs, knowing nothing but the click."""
-    left, top = np.round(click).astype(int) - 48
+    left, top = np.round(click).astype(int) - 32
     blind = Clues(view, Sides.around(view, click), click[None], left_is_inside=True)
-    chances = chance_of(blind.score(left, top, 96, 96).heading[:, 23:25, 23:25]).mean(axis=(1, 2))
+    chances = chance_of(blind.score(left, top, 64, 64).heading[:, 15:17, 15:17]).mean(axis=(1, 2))
     axis = np.angle(chances @ np.exp(2j * _ANGLES)) / 2
     way = 1 if chances @ np.cos(_ANGLES - axis) > 0 else -1
     return way * np.cos(axis), way * np.sin(axis)

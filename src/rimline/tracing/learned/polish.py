@@ -6,29 +6,31 @@ import numpy as np
 from numba import njit
 
 from rimline.appearance.view import View
-from rimline.curves import Points, Values, resample
+from rimline.curves import Points, Values, distances_along, resample
 from rimline.tracing.learned.evidence import Evidence, Trace
+from rimline.tracing.learned.maps import surprise
 from rimline.tracing.learned.spline import BENDING, smoothed
 from rimline.tracing.stretches import Stretch
 
 _LEAD_IN = 4  # points that a path takes to get from a click onto the edge
-_SLOPPY = 0.7  # view px that a click may be off the edge and mean nothing by it
-_PULL, _PULL_REACH = 0.7, 30  # share of a larger offset that the wire follows; view px it lasts
+_PULL, _PULL_REACH = 0.5, 30  # share of a click's offset that the wire follows; view px it lasts
 _STIFFNESS = 1.5  # against weights of 0.2 for a faint point, and 3.2 for a sure one
 
 
 def traced(evidence: Evidence, path: Points) -> Trace:
     """A cheapest path as the evidence has it, or its chord where that is the better guess."""
     trace = evidence.read(path)
-    is_faint = trace.chances.sum() < 0.2 * len(trace.chances)
+    is_faint = trace.chances.sum() < 0.1 * len(trace.chances)
     is_blank, is_along_frame = evidence.clues.sides.is_blank, _is_along_frame(evidence, path)
     if is_faint or is_blank or is_along_frame:
         chord = resample(path[[0, -1]])
-        chances = evidence.read(chord).chances
+        straight = evidence.read(chord)
         # On a grid, many crooked paths cost the same as the straight one.
-        is_as_cheap = evidence.price(chord) < 1.05 * evidence.price(path)
-        if is_blank or is_as_cheap or (is_along_frame and chances.mean() > 0.1):
-            return evidence.read(chord) if is_along_frame else Trace(chord, chances)
+        price = surprise(trace.chances).mean() * distances_along(path)[-1]
+        if is_along_frame and straight.chances.mean() > 0.1:
+            return straight
+        if is_blank or surprise(straight.chances[1:]).sum() < 1.05 * price:
+            return Trace(chord, straight.chances)
     return trace
 
 
@@ -69,7 +71,7 @@ def _aims(points: Points, chances: Values, ends: Points) -> tuple[Points, Values
         if count > 3 * _LEAD_IN:
             offset = (ends[end, 0] - points[n, 0]) * across[n, 0]
             offset += (ends[end, 1] - points[n, 1]) * across[n, 1]
-            offsets[end] = _PULL * np.sign(offset) * max(0, min(abs(offset), 4) - _SLOPPY)
+            offsets[end] = _PULL * min(max(offset, -4), 4)
     for n in range(count):
         first, last = np.exp(-n / _PULL_REACH), np.exp((n + 1 - count) / _PULL_REACH)
         shift = (offsets[0] * first + offsets[1] * last) / max(1, first + last)
