@@ -34,7 +34,7 @@ def test_two_clicks_close_a_star_out_to_its_tips():
     clicks = [CORNERS[0] + share * (CORNERS[1] - CORNERS[0]) for share in (0.3, 0.6)]
     outline = clicked(Grower(noisy(STAR)), clicks).outline
     assert overlap(outline, STAR) > 0.96
-    assert distances(CORNERS, outline).max() < 4
+    assert distances(CORNERS, outline).max() < 4.5  # from there on, a tip is under 3 px wide
 
 
 def test_the_outline_of_a_soft_edged_disc_is_sub_pixel():

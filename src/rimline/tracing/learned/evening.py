@@ -20,7 +20,7 @@ _NODE_GAP = 4  # view px
 _STIFFNESS = 60  # px over which the curve's bending can change
 _CLICK_WEIGHT = 30  # against at most about 1 for each node
 _CLICK_LEEWAY = 2.5  # px
-_CLEAR = 0.8  # mean chance above which a boundary shows well, and is left alone
+_CLEAR = 0.55  # mean chance above which a boundary shows well, and is left alone
 
 
 def is_uneven(before: Outline, scale: float) -> bool:
@@ -75,7 +75,7 @@ def _even_curve(
 ) -> Points | None:
     """The even curve's `own` part, or None if the curve does not explain the points."""
     along = distances_along(points) / (_NODE_GAP * scale)
-    if along[-1] < 4 or sure.mean() > _CLEAR * scale**0.1:  # a coarse view is sure more easily
+    if along[-1] < 4 or sure.mean() > _CLEAR * scale**0.3:  # a coarse view is sure more easily
         return None
     unit = scale**0.7  # errors grow more slowly than the pixels do
     belief = 0.1 + sure
