@@ -107,8 +107,8 @@ def _tiles_touched(path: Points, size: int, rows: int, columns: int) -> NDArray[
     """The tiles that reading this path looks at."""
     touched = np.zeros((rows, columns), np.bool_)
     for n in range(len(path)):
-        for dy in (-3.0, 4.0):
-            for dx in (-3.0, 4.0):
+        for dy in (-5.0, 6.0):
+            for dx in (-5.0, 6.0):
                 row = min(max(int((path[n, 1] + dy) / size), 0), rows - 1)
                 touched[row, min(max(int((path[n, 0] + dx) / size), 0), columns - 1)] = True
     return touched
@@ -121,15 +121,23 @@ def _read(path: Points, headings: Floats, on_left: Floats) -> tuple[Points, Valu
         ahead, behind = min(n + 2, len(path) - 1), max(n - 2, 0)
         angle = np.arctan2(path[ahead, 1] - path[behind, 1], path[ahead, 0] - path[behind, 0])
         x, y, left_x, left_y = path[n, 0], path[n, 1], np.sin(angle), -np.cos(angle)
-        # The boundary is where the chance of being on the left rises fastest, within 2.5 px.
-        total, moment = 1e-3, 0.0
-        before = between(on_left, x - 2.5 * left_x, y - 2.5 * left_y)
-        for step in range(-4, 6):
-            value = between(on_left, x + step / 2 * left_x, y + step / 2 * left_y)
-            weight = max(0.0, value - before) ** 2
-            total, moment, before = total + weight, moment + weight * (step / 2 - 0.25), value
-        moved[n, 0] += moment / total * left_x
-        moved[n, 1] += moment / total * left_y
+        shift = _steepest(on_left, x, y, left_x, left_y)
+        if abs(shift) > 0.3:  # a soft edge is wider than one look
+            shift += _steepest(on_left, x + shift * left_x, y + shift * left_y, left_x, left_y)
+        moved[n, 0] += shift * left_x
+        moved[n, 1] += shift * left_y
         heading = round(angle * 4 / np.pi) % 8
         chances[n] = between(headings[:, :, heading], (x - 0.5) / 2, (y - 0.5) / 2)
     return moved, chances
+
+
+@njit(cache=True, nogil=True)
+def _steepest(on_left: Floats, x: float, y: float, left_x: float, left_y: float) -> float:
+    """How far to the left, within 2.5 px, the chance of being on the left rises fastest."""
+    total, moment = 1e-3, 0.0
+    before = between(on_left, x - 2.5 * left_x, y - 2.5 * left_y)
+    for step in range(-4, 6):
+        value = between(on_left, x + step / 2 * left_x, y + step / 2 * left_y)
+        weight = max(0.0, value - before) ** 2
+        total, moment, before = total + weight, moment + weight * (step / 2 - 0.25), value
+    return moment / total
