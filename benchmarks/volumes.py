@@ -1,6 +1,6 @@
 """Snapping roughened masks, filling a real series, and how filling scales with its length.
 
-Run `python benchmarks/volumes.py [DATA]` on a quiet machine. DATA holds `berkeley` and `liver_ct`,
+Run `python -m benchmarks.volumes [DATA]` on a quiet machine. DATA holds `berkeley` and `liver_ct`,
 with a NAME.mask.png beside each image, and `volumes/chaos03`, a DICOM series with `masks` in it.
 Without it, only the generated volumes are measured.
 """
