@@ -66,7 +66,8 @@ class Maps:
         path = path - self._corner
         tiles = self._need(path, load)
         longer: Points = with_detours(path, self._on_left, self._headings, tiles)
-        return longer + self._corner
+        longer += self._corner
+        return longer
 
     def _need(self, path: Points, load: Callable[[int], int]) -> NDArray[np.bool_]:
         tiles: NDArray[np.bool_] = _tiles_touched(path, self._size, *self._grid)
