@@ -3,6 +3,6 @@
 import rimline.kernel_cache  # noqa: F401
 from rimline.search.dijkstra import Rule, Search
 from rimline.search.field import Box, Field, Pixel
-from rimline.search.kernel import NO_DIRECTION, STEPS
+from rimline.search.kernel import ANGLES, NO_DIRECTION, STEPS
 
-__all__ = ["NO_DIRECTION", "STEPS", "Box", "Field", "Pixel", "Rule", "Search"]
+__all__ = ["ANGLES", "NO_DIRECTION", "STEPS", "Box", "Field", "Pixel", "Rule", "Search"]

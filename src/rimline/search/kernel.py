@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 # Direction k points k * 45 degrees from the x axis, with y downwards.
 STEPS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
+ANGLES = np.arange(8) * np.pi / 4
 NO_DIRECTION = 8
 
 # `settle` returns a tile that it needs (0 or more), or one of these.

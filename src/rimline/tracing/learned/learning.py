@@ -11,9 +11,9 @@ from rimline.appearance.sides import SAMPLES, Floats, Sides, sample
 from rimline.appearance.view import View
 from rimline.curves import Points, left_normals, resample, signed_area
 from rimline.outline import Outline
+from rimline.search import ANGLES
 from rimline.tracing.guide import Marks
 
-_ANGLES = np.arange(8) * np.pi / 4
 _SHORTEST_PATH = 8  # view px; a shorter one says no more than its click does
 _MEMORY = 60  # view px of path that count most
 
@@ -72,7 +72,7 @@ def _round_a_click(view: View, click: Points) -> Clues:
     left, top = np.round(click).astype(int) - 48
     chances = chance_of(clues.score(left, top, 96, 96).heading)
     y, x = np.nonzero(chances.max(axis=0) > 0.3)
-    angles = np.angle(np.exp(1j * _ANGLES) @ chances[:, y, x])
+    angles = np.angle(np.exp(1j * ANGLES) @ chances[:, y, x])
     points = np.vstack([stub, np.column_stack([2 * x + left, 2 * y + top]) + 0.5])
     normals = np.vstack([normals, np.column_stack([np.sin(angles), -np.cos(angles)])])
     trust = np.append(trust, chances[:, y, x].max(axis=0) ** 2)
@@ -85,8 +85,8 @@ def _direction_at(view: View, click: Points) -> tuple[float, float]:
     left, top = np.round(click).astype(int) - 32
     blind = Clues(view, Sides.around(view, click), click[None], left_is_inside=True)
     chances = chance_of(blind.score(left, top, 64, 64).heading[:, 15:17, 15:17]).mean(axis=(1, 2))
-    axis = np.angle(chances @ np.exp(2j * _ANGLES)) / 2
-    way = 1 if chances @ np.cos(_ANGLES - axis) > 0 else -1
+    axis = np.angle(chances @ np.exp(2j * ANGLES)) / 2
+    way = 1 if chances @ np.cos(ANGLES - axis) > 0 else -1
     return way * np.cos(axis), way * np.sin(axis)
 
 

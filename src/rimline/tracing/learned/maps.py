@@ -12,15 +12,14 @@ from rimline.appearance.bilinear import between
 from rimline.appearance.scorer import Clues, chance_of
 from rimline.appearance.sides import Floats
 from rimline.curves import Points, Values
-from rimline.search import Field
+from rimline.search import ANGLES, Field
 from rimline.tracing.learned.detours import with_detours
 
 _LEAST_CHANCE = np.float32(1e-4)  # so that no step costs more than about 9
 _LENGTH_COST = np.float32(0.04)  # a pixel, however sure
 _OFF_CENTRE_COST = np.float32(0.06)  # a pixel, away from the line where the sides change
 
-_ANGLES = np.arange(8) * np.pi / 4
-_COS, _SIN = np.cos(_ANGLES).astype(np.float32), np.sin(_ANGLES).astype(np.float32)
+_COS, _SIN = np.cos(ANGLES).astype(np.float32), np.sin(ANGLES).astype(np.float32)
 _LENGTHS = np.array([1, 2**0.5] * 4, np.float32)
 
 

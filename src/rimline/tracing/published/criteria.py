@@ -21,7 +21,7 @@ from rimline.appearance.strips import (
 )
 from rimline.curves import Point, Points, resample, signed_area
 from rimline.outline import Outline
-from rimline.search import NO_DIRECTION, STEPS, Box, Field, Rule, Search
+from rimline.search import ANGLES, NO_DIRECTION, STEPS, Box, Field, Rule, Search
 from rimline.tracing.door import pixel_of
 from rimline.tracing.guide import Chances, Marks, unknown_sides
 from rimline.tracing.published.frame import out_to_frame
@@ -137,8 +137,7 @@ _REGIONS = [(_region(step, 1), _region(step, -1)) for step in STEPS]
 
 def _turn_costs(stiffness: float) -> NDArray[np.float32]:
     """-log P(next direction | direction). A first step may go any way."""
-    angles = np.arange(8) * np.pi / 4
-    odds = np.vstack([np.exp(stiffness * np.cos(angles - angles[:, None])), np.ones(8)])
+    odds = np.vstack([np.exp(stiffness * np.cos(ANGLES - ANGLES[:, None])), np.ones(8)])
     return np.asarray(-np.log(odds / odds.sum(axis=1, keepdims=True)), np.float32)
 
 

@@ -62,7 +62,7 @@ def on_image(view: View, ring: Points) -> Points:
     """A ring's points as an outline holds them."""
     last = np.array(view.image.shape[1::-1]) - 0.5
     on_far_frame = ring > np.array(view.size) - 0.501  # a coarse view's may fall short of it
-    return rounded(np.where(on_far_frame, last, np.clip(view.to_image(ring), -0.5, last)))
+    return rounded(np.where(on_far_frame, last, view.within_frame(view.to_image(ring))))
 
 
 def on_frame(view: View, points: Points) -> np.ndarray:
