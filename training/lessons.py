@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numba import njit
-from scipy.ndimage import binary_dilation, binary_fill_holes, gaussian_filter1d
+from scipy.ndimage import binary_fill_holes, gaussian_filter1d
 from skimage.measure import find_contours, label
 
 from rimline.appearance.scorer import Clues
@@ -15,6 +16,7 @@ from rimline.outline import Outline
 from training.paints import log_uniform
 
 WINDOW = 128
+_EASY = 0.15  # how often a place that gives no trouble is taught, against one that does
 
 
 @dataclass
@@ -22,6 +24,22 @@ class Subject:
     view: View
     cover: np.ndarray  # 0 to 255
     ring: np.ndarray  # 1 px apart, with the inside on its left
+    trouble: np.ndarray  # along the ring: how far the network's chances have fallen short of 1
+
+
+@dataclass
+class Lesson:
+    inputs: np.ndarray
+    targets: np.ndarray  # laid out as the network's outputs
+    subject: Subject
+    corner: np.ndarray
+
+    def note(self, chances):
+        """Keep the network's chance of a boundary in each cell, to steer later lessons."""
+        cells = np.round((self.subject.ring - self.corner - 0.5) / 2).astype(int)
+        seen = ((cells > 3) & (cells < len(chances) - 4)).all(axis=1)
+        missed = np.clip(1.3 - 1.6 * chances[cells[seen, 1], cells[seen, 0]], 0, 1)
+        self.subject.trouble[seen] = 0.4 * self.subject.trouble[seen] + 0.6 * missed
 
 
 def subjects_of(image, covers):
@@ -36,7 +54,9 @@ def subjects_of(image, covers):
         cover = np.where(inside == (cover > 0.5), cover, inside)
         ring = max(find_contours(np.pad(cover, 1), 0.5), key=len)[:, ::-1] - 1
         ring = resample(ring if signed_area(ring) < 0 else ring[::-1])[:-1]
-        yield Subject(view, (255 * cover.clip(0, 1)).astype(np.uint8), ring)
+        yield Subject(
+            view, (255 * cover.clip(0, 1)).astype(np.uint8), ring, np.full(len(ring), 0.25)
+        )
 
 
 def _wobble(rng, count, size, length):
@@ -54,11 +74,14 @@ def _astray(rng):
     return rng.uniform(-1, 1, 2) * (48 if rng.random() < 0.85 else 110)
 
 
-def _likely_anchor(rng, ring):
+def _drawn(rng, weights, count=None):
+    return rng.choice(len(weights), count, p=weights / weights.sum())
+
+
+def _likely_anchor(rng, ring, need):
     """People click where a wire fails, which is often at a tip or in a notch."""
     chord = np.hypot(*(np.roll(ring, 7, axis=0) - np.roll(ring, -7, axis=0)).T)
-    weights = 1 + 8 * np.clip(1 - chord / 12, 0, 1)
-    return rng.choice(len(ring), p=weights / weights.sum()) + rng.integers(-3, 4)
+    return _drawn(rng, need * (1 + 6 * np.clip(1 - chord / 12, 0, 1))) + rng.integers(-3, 4)
 
 
 def _overruled(rng, ring, place):
@@ -71,13 +94,13 @@ def _overruled(rng, ring, place):
     return ring + share * (calm - ring)
 
 
-def _first_click(rng, view, ring):
+def _first_click(rng, view, ring, need):
     click = _clicked(rng, ring[:1])
     clues = Clues(view, Sides.around(view, click[0]), click, left_is_inside=True)
     return clues, ring, ring[0] + rng.normal(0, 5, 2)
 
 
-def _wire(rng, view, ring):
+def _wire(rng, view, ring, need):
     """The path so far ends at ring[-1]; the window lies somewhere ahead."""
     share = log_uniform(rng, 0.01, 0.2) if rng.random() < 0.35 else rng.uniform(0.1, 0.9)
     count = max(9, int(share * len(ring)))
@@ -85,7 +108,7 @@ def _wire(rng, view, ring):
     normals = left_normals(path)
     trust = 1 + 3 * np.exp(-np.arange(count)[::-1] / 60)
     clicks = _clicked(rng, path[[0, -1, *rng.integers(0, count, count // 100)]])
-    ahead = int(rng.exponential(80)) % (len(ring) - count)
+    ahead = _drawn(rng, (need * np.exp(-np.arange(len(ring)) / 120))[:-count])
     clues = Clues(view, Sides.beside(view, path, normals, trust), clicks, path, normals)
     if count < 25:  # a guess at the boundary round a first click, and no more than that
         clues = replace(
@@ -93,16 +116,16 @@ def _wire(rng, view, ring):
         )
     if rng.random() < 0.45:
         return clues, ring, ring[ahead] + _astray(rng)
-    cursor = min(ahead + 8, len(ring) - count - 1)  # it is on the boundary too
-    if rng.random() < 0.25 and cursor > 15:
+    cursor = min(ahead + rng.integers(4, 36), len(ring) - count - 1)  # it is on the boundary too
+    if rng.random() < 0.2 and cursor > 15:
         ring = _overruled(rng, ring, cursor)
     clues = replace(clues, clicks=np.vstack([clues.clicks, _clicked(rng, ring[[cursor]])]))
-    return clues, ring, ring[max(0, cursor - 25)] + rng.normal(0, 14, 2)
+    return clues, ring, ring[max(0, cursor - 25)] + rng.normal(0, 16, 2)
 
 
-def _grower(rng, view, ring):
+def _grower(rng, view, ring, need):
     """Scattered clicks, joined by stretches of which some cut corners or leak."""
-    places = np.unique([0, *rng.integers(0, len(ring), rng.integers(1, 3 + len(ring) // 80))])
+    places = np.unique([0, *_drawn(rng, need, rng.integers(1, 3 + len(ring) // 80))])
     for place in places[rng.random(len(places)) < 0.12]:
         ring = _overruled(rng, ring, place)
     guess, trust, mistrust = ring.copy(), np.ones(len(ring)), rng.uniform(0.05, 0.6)
@@ -120,10 +143,10 @@ def _grower(rng, view, ring):
     trust *= rng.choice([0.02, 0.3, 1]) + 2 * np.exp(-gaps / 12)
     sides = Sides.beside(view, guess, left_normals(guess, closed=True), trust)
     clues = Clues(view, sides, _clicked(rng, ring[places]), left_is_inside=True)
-    return clues, ring, ring[rng.integers(len(ring))] + _astray(rng)
+    return clues, ring, ring[_drawn(rng, need)] + _astray(rng)
 
 
-def _rough_mask(rng, view, ring):
+def _rough_mask(rng, view, ring, need):
     """A mask that is nearly right, with sides learnt from itself or from a neighbouring slice."""
     error = log_uniform(rng, 1, 7)
     rough = gaussian_filter1d(ring, rng.uniform(1, 4 + 2 * error), axis=0, mode="wrap")
@@ -138,15 +161,17 @@ def _rough_mask(rng, view, ring):
 
 
 def lesson(rng, subject):
-    """Inputs, and targets laid out as the network's outputs."""
+    """Most of a boundary is easy, so windows and clicks go mostly where it has given trouble."""
     situation = rng.choice([_first_click, _wire, _grower, _rough_mask], p=[0.03, 0.58, 0.26, 0.13])
-    ring = np.roll(subject.ring, -_likely_anchor(rng, subject.ring), axis=0)
     is_reversed = situation is _wire and rng.random() < 0.25
-    ring = np.ascontiguousarray(ring[::-1] if is_reversed else ring)
-    clues, meant, centre = situation(rng, subject.view, ring)
+    need = _EASY + subject.trouble
+    order = np.roll(np.arange(len(need)), -_likely_anchor(rng, subject.ring, need))
+    order = order[::-1] if is_reversed else order
+    ring = subject.ring[order]
+    clues, meant, centre = situation(rng, subject.view, ring, need[order])
     if situation is _wire:
         clues = replace(clues, left_is_inside=rng.random() < (0.04 if is_reversed else 0.67))
-    left, top = np.round(centre - WINDOW / 2).astype(int)
+    left, top = corner = np.round(centre - WINDOW / 2).astype(int)
 
     targets = np.zeros((13, WINDOW // 2, WINDOW // 2), np.float32)
     _headings(meant - (left + 0.5, top + 0.5), left_normals(meant, closed=True), targets)
@@ -155,11 +180,11 @@ def lesson(rng, subject):
     cover[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part / 255
     if meant is not ring:
         seen, wanted = (Outline(r - (left, top)).mask(cover.shape) for r in (ring, meant))
-        cover = np.where(binary_dilation(seen != wanted), wanted, cover)
+        cover = np.where(cv2.dilate(np.uint8(seen != wanted), None), wanted, cover)
     on_left = 1 - cover if is_reversed else cover
     targets[8:12] = on_left[::2, ::2], on_left[::2, 1::2], on_left[1::2, ::2], on_left[1::2, 1::2]
     targets[12] = not is_reversed
-    return clues.inputs(left, top, WINDOW, WINDOW), targets
+    return Lesson(clues.inputs(left, top, WINDOW, WINDOW), targets, subject, corner)
 
 
 @njit(cache=True)

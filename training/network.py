@@ -51,8 +51,10 @@ class Scorer(nn.Module):
             ]
         )
         self.narrow = nn.ModuleList([nn.Conv2d(*widths, 1) for widths in ((d, c), (c, b), (b, a))])
-        self.up = nn.ModuleList([nn.Sequential(Residual(c), Residual(c)), Residual(b), Layer(a, a)])
-        self.head = nn.Conv2d(a, OUTPUTS, 1)
+        self.up = nn.ModuleList(
+            [*(nn.Sequential(Residual(n), Residual(n)) for n in (c, b)), Layer(a, a)]
+        )
+        self.head = nn.Linear(a, OUTPUTS)
         self.head.bias.data[:8] = -4.5
 
     def forward(self, x):
@@ -61,8 +63,17 @@ class Scorer(nn.Module):
             x = stage(x)
             skips.append(x)
         for narrow, stage, skip in zip(self.narrow, self.up, skips[-2::-1], strict=True):
-            x = stage(skip + nn.functional.interpolate(narrow(x), scale_factor=2.0))
-        return self.head(x)
+            x = stage(skip + _doubled(narrow(x)))
+        return self.head(x.permute(0, 2, 3, 1))
+
+
+def _doubled(x):
+    """Each cell as four. ONNX Runtime does this ten times as fast as its own Resize."""
+    count, width, rows, columns = x.shape
+    x = x.permute(0, 2, 3, 1)
+    for axis in (3, 2):
+        x = torch.cat([x, x], axis)
+    return x.reshape(count, 2 * rows, 2 * columns, width).permute(0, 3, 1, 2)
 
 
 def export(network, examples, path):
@@ -75,7 +86,7 @@ def export(network, examples, path):
             exact,
             input_names=["clues"],
             output_names=["scores"],
-            dynamic_axes={name: {2: "rows", 3: "columns"} for name in ("clues", "scores")},
+            dynamic_axes={"clues": {2: "rows", 3: "columns"}, "scores": {1: "rows", 2: "columns"}},
             opset_version=17,
             dynamo=False,
         )
@@ -88,6 +99,9 @@ def export(network, examples, path):
             per_channel=True,
             reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
             activation_type=quantization.QuantType.QUInt8,
-            nodes_to_exclude=["/head/Conv"],  # sub-pixel positions need finer answers
+            nodes_to_exclude=[
+                "/head/MatMul",
+                "/head/Add",
+            ],  # sub-pixel positions need finer answers
             extra_options={"CalibMovingAverage": True},
         )

@@ -1,4 +1,4 @@
-"""Random textures and materials, with values of about 0 to 1."""
+"""Random noise and textures, and ways to lay them on."""
 
 from functools import cache
 
@@ -98,39 +98,18 @@ def _textures():
     return [standardised(kinds[n % len(kinds)](rng)) for n in range(TEXTURES)]
 
 
-def texture(rng, shape, zoom=None):
+def texture(rng, shape, zoom=None, which=None):
     """One of the textures, turned, stretched and placed at random, with about unit spread."""
     zoom, angle = zoom or log_uniform(rng, 0.6, 2.6), rng.uniform(0, 2 * np.pi)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     stretch = np.diag([1 / zoom, 1 / zoom / rng.choice([1, 1, 1.5, 3])])
     mapping = np.column_stack([stretch @ turn, rng.uniform(0, TEXTURE_SIDE, 2)])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    chosen = _textures()[rng.integers(TEXTURES)]
+    chosen = _textures()[rng.integers(TEXTURES) if which is None else which]
     pattern = cv2.warpAffine(
         chosen, mapping, shape[1::-1], flags=flags, borderMode=cv2.BORDER_REFLECT
     )
-    return pattern if rng.random() < 0.5 else -pattern
-
-
-def colour(rng, saturation):
-    """Mostly along the warm-to-cool axis, as in nature."""
-    warm, green = rng.normal(0.3, 1), rng.normal(0, 0.5)
-    tint = saturation * (warm * np.array([1, 0.15, -1.1]) + green * np.array([-0.8, 0.8, -0.5]))
-    return np.clip(rng.uniform(0.06, 0.85) * np.exp(tint), 0.02, 1).astype(np.float32)
-
-
-def material(rng, shape, base):
-    """A surface of one colour: flat, shaded, or textured in brightness and hue."""
-    light = 1 + log_uniform(rng, 0.02, 0.3) * waves(rng, shape, log_uniform(rng, 15, 150))
-    pattern = texture(rng, shape)
-    strength = log_uniform(rng, 0.015, 0.15) if rng.random() < 0.4 else rng.uniform(0.1, 0.55)
-    if rng.random() < 0.4:
-        pattern *= np.clip(0.8 + 0.6 * waves(rng, shape, 50), 0, 2)
-    tint = rng.normal(0, log_uniform(rng, 0.03, 0.35), 3) * strength
-    drift = texture(rng, shape, log_uniform(rng, 1.5, 8))
-    hues = rng.normal(rng.normal(0, 0.06), log_uniform(rng, 0.01, 0.1), 3)
-    mixing = base[:, None] * np.column_stack([np.ones(3), strength + tint, hues])
-    return cv2.transform(cv2.merge([light, pattern * light, drift]), mixing)
+    return pattern if which is not None or rng.random() < 0.5 else -pattern
 
 
 def lay(canvas, paint, cover):

@@ -1,23 +1,20 @@
-"""Generated scenes. Each function returns an image and the covers of the objects in it."""
+"""Generated scans and micrographs. Each function gives an image and its objects' covers."""
 
 import cv2
 import numpy as np
 
 from training import shapes
-from training.paints import blur, colour, grain, lay, log_uniform, material, texture, warped, waves
+from training.paints import blur, grain, lay, log_uniform, texture, warped, waves
 from training.shapes import silhouette
 
 SHAPE = (288, 288)
-_THINGS = [shapes.creature] * 5 + [shapes.building] * 2 + [shapes.blob, shapes.organ, shapes.star]
-_THINGS += [shapes.bristling(kind) for kind in _THINGS]
-_CLUTTER = [shapes.blob, shapes.building, shapes.branch, shapes.branch, shapes.creature]
 
 
-def _somewhere(rng, margin=0):
+def somewhere(rng, margin=0):
     return rng.uniform(margin, SHAPE[0] - margin, 2)
 
 
-def _stack(covers, box, cover):
+def stack(covers, box, cover):
     """Put a new object on top of the others."""
     for below in covers:
         below[box] *= 1 - cover
@@ -25,102 +22,10 @@ def _stack(covers, box, cover):
     covers[-1][box] = cover
 
 
-def _soft_edged(rng, cover, sigma):
+def soft_edged(rng, cover, sigma):
     """Blurred in some places and sharp in others."""
     share = np.clip(0.5 + waves(rng, cover.shape, 45), 0, 1)
     return cover + share * (blur(cover, sigma) - cover)
-
-
-def _near(rng, palette):
-    return palette[rng.integers(len(palette))] * np.float32(log_uniform(rng, 0.6, 1.5))
-
-
-def _scatter(rng, canvas, palette, count, largest):
-    for _ in range(count):
-        centre = rng.uniform(0, canvas.shape[1::-1])
-        radius, roughness = log_uniform(rng, 4, largest), rng.choice([0, 0, 1.5])
-        box, cover, _ = silhouette(rng, _CLUTTER, canvas.shape, centre, radius, roughness)
-        paint = material(rng, cover.shape, _near(rng, palette))
-        lay(canvas[box], paint, blur(cover, rng.choice([0, 0, 0.8, 2])))
-
-
-def _shade(rng, canvas):
-    """Patches of shadow or sunlight that ignore the objects."""
-    field = waves(rng, canvas.shape, rng.uniform(25, 90)) + 0.2 * texture(rng, canvas.shape)
-    patches = np.clip((field - 0.5) * log_uniform(rng, 1, 15), 0, 1)
-    lay(canvas, canvas * rng.uniform(0.3, 1.4), patches)
-
-
-def _painted_thing(rng, cover, parts, palette):
-    paint = material(rng, cover.shape, _near(rng, palette))
-    for part in range(2, parts.max() + 1):
-        if rng.random() < 0.45:
-            region = cv2.dilate((parts == part).astype(np.float32), np.ones((5, 5)))
-            other = material(rng, cover.shape, _near(rng, palette))
-            lay(paint, other, blur(region, log_uniform(rng, 0.5, 4)))
-    for _ in range(rng.choice([0, 1, 1, 2, 3])):
-        other = material(rng, cover.shape, _near(rng, palette))
-        lay(paint, other, shapes.half_plane(rng, cover.shape))
-    _scatter(rng, paint, palette, rng.choice([0, 2, 6]), 25)
-    depth = log_uniform(rng, 1.5, 12)
-    height = blur(cover, depth)
-    dx, dy = (
-        cv2.Sobel(height, -1, *order) * (depth * rng.normal(0, 0.13))
-        for order in np.eye(2, dtype=int)
-    )
-    light = np.exp(dx + dy + rng.normal(-0.2, 0.45) * (1 - height))
-    if rng.random() < 0.3:  # a glint or a dark line hugs the rim on one side
-        fine = blur(cover, rng.uniform(1, 2.5))
-        light *= np.exp(rng.normal(0, 1.2) * (1 - fine) * waves(rng, cover.shape, 70).clip(0, 1.5))
-    return paint * light[..., None]
-
-
-def photograph(rng):
-    saturation = log_uniform(rng, 0.08, 0.6)
-    scenery = [colour(rng, saturation) for _ in range(rng.integers(1, 5))]
-    canvas = material(rng, SHAPE, _near(rng, scenery))
-    for _ in range(rng.integers(0, 3)):
-        lay(canvas, material(rng, SHAPE, _near(rng, scenery)), shapes.half_plane(rng, SHAPE))
-    _scatter(rng, canvas, scenery, rng.choice([0, 3, 8, 14]), 55)
-    if rng.random() < 0.3:
-        canvas = blur(canvas, log_uniform(rng, 0.7, 4))
-    covers = []
-    for _ in range(rng.integers(1, 4)):
-        radius, roughness = rng.uniform(35, 135), rng.choice([0, 0, 0.6, 1.2, 2.2])
-        box, cover, parts = silhouette(rng, _THINGS, SHAPE, _somewhere(rng, 25), radius, roughness)
-        palette = [
-            _near(rng, scenery) * np.float32(rng.normal(1, 0.07, 3))
-            if rng.random() < 0.35
-            else colour(rng, saturation)
-            for _ in range(rng.integers(1, 6))
-        ]
-        if rng.random() < 0.35:
-            shift = np.column_stack([np.eye(2), rng.normal(0, 7, 2)])
-            shadow = blur(cv2.warpAffine(cover, shift, cover.shape[::-1]), log_uniform(rng, 0.7, 6))
-            lay(canvas[box], canvas[box] * rng.uniform(0.2, 0.8), shadow)
-        edge = _soft_edged(rng, cover, log_uniform(rng, 0.4, 2))
-        if rng.random() < 0.2:  # fur, or grass in front
-            fringe = blur(cover, 2)
-            edge = np.clip(
-                edge + 1.5 * fringe * (1 - fringe) * texture(rng, cover.shape, 0.8), 0, 1
-            )
-        lay(canvas[box], _painted_thing(rng, cover, parts, palette), edge)
-        _stack(covers, box, cover)
-    if rng.random() < 0.35:
-        _shade(rng, canvas)
-    return _through_camera(rng, canvas), covers
-
-
-def _through_camera(rng, canvas):
-    canvas = blur(canvas, rng.uniform(0.3, 0.9))
-    if rng.random() < 0.4:
-        canvas += rng.uniform(0.3, 1.5) * (canvas - blur(canvas, 1.2))
-    canvas += (log_uniform(rng, 0.002, 0.025) * grain(rng, SHAPE, rng.uniform(0, 0.8)))[..., None]
-    pixels = cv2.convertScaleAbs(np.maximum(canvas, 0), alpha=255 * rng.uniform(0.6, 1.2))
-    if rng.random() < 0.7:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))]
-        pixels = cv2.imdecode(cv2.imencode(".jpg", pixels, quality)[1], cv2.IMREAD_COLOR)
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if rng.random() < 0.12 else pixels
 
 
 def _specks(rng, shape, length, rarity):
@@ -143,7 +48,7 @@ def anatomy(rng):
             shapes.blob,
             shapes.oval if is_subject else shapes.branch,
         ]
-        box, cover, _ = silhouette(rng, kinds, SHAPE, _somewhere(rng, 30 * is_subject), radius)
+        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 30 * is_subject), radius)
         gap = rng.uniform(-1, 4) + 2.5 * waves(rng, cover.shape, rng.uniform(20, 60))
         away = cv2.distanceTransform((cover < 0.5).astype(np.uint8), cv2.DIST_L2, 3)
         lay(canvas[box], packing[box], np.clip(gap - away + 1, 0, 1))
@@ -156,12 +61,12 @@ def anatomy(rng):
         core = np.clip(4 * (blur(cover, rng.uniform(3, 12)) - 0.85), 0, 1)
         if rng.random() < 0.25:  # a wall round other contents
             paint += core * (rng.normal(0, 1) + rng.uniform(0, 0.6) * texture(rng, cover.shape))
-        lay(canvas[box], paint, _soft_edged(rng, cover, log_uniform(rng, 0.5, 3)))
+        lay(canvas[box], paint, soft_edged(rng, cover, log_uniform(rng, 0.5, 3)))
         if rim:
             line = blur(cover, 0.9)
             canvas[box] -= 4 * rim * line * (1 - line) * np.clip(gap, 0, 1)
         if is_subject:
-            _stack(covers, box, cover)
+            stack(covers, box, cover)
     canvas = blur(canvas, rng.uniform(0.4, 1.3))
     canvas += log_uniform(rng, 0.02, 0.25) * grain(rng, SHAPE, rng.uniform(0.3, 1.1))
     if rng.random() < 0.5:
@@ -177,7 +82,7 @@ def _mosaic(rng):
     labels = cv2.distanceTransformWithLabels(seeds, cv2.DIST_L2, 5)[1].astype(np.float32)
     for n in range(4):
         kinds = [shapes.blob, shapes.organ, shapes.blob, shapes.creature]
-        box, cover, _ = silhouette(rng, kinds, SHAPE, _somewhere(rng, 30), rng.uniform(25, 75))
+        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 30), rng.uniform(25, 75))
         labels[box][blur(cover, 3) > 0.4] = 200 + n
     y, x = np.indices(SHAPE, np.float32)
     bend, ripple = rng.uniform(2, 8), rng.uniform(0, 1.6)
@@ -228,7 +133,7 @@ def tissue(rng):
             lay(canvas[box], paint, cover * (labels[box] == labels[y, x]))
     membrane = np.clip(width - depth + 0.8, 0, 1)
     strength = np.clip(0.9 + rng.uniform(0.1, 0.45) * waves(rng, SHAPE, 18), 0.05, 1)
-    lay(canvas, -rng.uniform(0.6, 1.2), _soft_edged(rng, membrane, rng.uniform(0.6, 3)) * strength)
+    lay(canvas, -rng.uniform(0.6, 1.2), soft_edged(rng, membrane, rng.uniform(0.6, 3)) * strength)
     canvas = blur(canvas, rng.uniform(0.4, 1.2)) + rng.uniform(0, 0.15) * waves(rng, SHAPE, 90)
     canvas += log_uniform(rng, 0.04, 0.25) * grain(rng, SHAPE, rng.uniform(0.3, 1))
     interior = 1 - membrane * (rng.random() < 0.7)
@@ -242,11 +147,11 @@ def haze(rng):
     covers = []
     for _ in range(rng.integers(1, 4)):
         kinds = [shapes.oval, shapes.blob, shapes.organ]
-        box, cover, _ = silhouette(rng, kinds, SHAPE, _somewhere(rng, 50), rng.uniform(35, 115))
+        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 50), rng.uniform(35, 115))
         whole = np.zeros(SHAPE, np.float32)
         whole[box] = cover
         ragged = warped(rng, whole, rng.uniform(0, 3), rng.uniform(5, 14))
-        edge = _soft_edged(rng, blur(ragged, rng.uniform(0.5, 3)), log_uniform(rng, 1.5, 9))
+        edge = soft_edged(rng, blur(ragged, rng.uniform(0.5, 3)), log_uniform(rng, 1.5, 9))
         fade = np.clip(1 + rng.uniform(0.1, 0.6) * waves(rng, SHAPE, 60), 0, 2)
         body = rng.choice([-1, -1, 1]) * rng.uniform(0.3, 1.2)
         if rng.random() < 0.25:  # a bright shell that shows only in parts
@@ -254,11 +159,9 @@ def haze(rng):
             canvas += 5 * whole * (1 - shell) * np.clip(0.6 + waves(rng, SHAPE, 70), 0, 1.5)
             body *= 0.3
         canvas += edge * fade * (body + log_uniform(rng, 0.02, 0.25) * texture(rng, SHAPE))
-        _stack(covers, box, cover)
+        stack(covers, box, cover)
     for _ in range(rng.choice([0, 3, 10])):  # ribs, vessels or hairs across everything
-        box, cover, _ = silhouette(
-            rng, [shapes.branch], SHAPE, _somewhere(rng), rng.uniform(30, 90)
-        )
+        box, cover, _ = silhouette(rng, [shapes.branch], SHAPE, somewhere(rng), rng.uniform(30, 90))
         canvas[box] += rng.normal(0, 0.3) * blur(cover, rng.uniform(0.3, 2))
     if rng.random() < 0.3:
         speckle = np.hypot(*(grain(rng, SHAPE, 1.0) for _ in range(2)))
@@ -285,11 +188,9 @@ def diagram(rng):
     canvas, covers = surface(SHAPE), []
     for _ in range(rng.integers(1, 4)):
         kinds = [shapes.oval, shapes.building, shapes.star, shapes.organ, shapes.creature]
-        box, cover, _ = silhouette(
-            rng, kinds, SHAPE, _somewhere(rng, 20), log_uniform(rng, 10, 110)
-        )
+        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 20), log_uniform(rng, 10, 110))
         lay(canvas[box], surface(cover.shape), cover)
-        _stack(covers, box, cover)
+        stack(covers, box, cover)
         if rng.random() < 0.35:  # a second edge close inside the first
             depth = cv2.distanceTransform((cover > 0.5).astype(np.uint8), cv2.DIST_L2, 5)
             inner = np.clip(depth - rng.uniform(3, 10), 0, 1)

@@ -6,7 +6,7 @@ import numpy as np
 from training.paints import blur, log_uniform, warped, waves
 
 
-def _heading(angle):
+def heading(angle):
     return np.stack([np.cos(angle), np.sin(angle)], axis=-1)
 
 
@@ -19,21 +19,21 @@ def _round_ring(rng, centre, radius, wobble, slim=None):
     orders = np.arange(2, 10)[:, None]
     sizes = rng.normal(0, wobble, orders.shape) / (orders - 1) ** rng.uniform(0.7, 1.8)
     reach = np.exp((sizes * np.cos(orders * angle + rng.uniform(0, 7, orders.shape))).sum(axis=0))
-    ring = radius * reach[:, None] * _heading(angle) * [1, slim or rng.uniform(0.45, 1)]
-    (cos, sin) = _heading(rng.uniform(0, 7))
+    ring = radius * reach[:, None] * heading(angle) * [1, slim or rng.uniform(0.45, 1)]
+    (cos, sin) = heading(rng.uniform(0, 7))
     return centre + ring @ np.array([[cos, sin], [-sin, cos]])
 
 
-def _limb(rng, canvas, start, angle, length, width, value=1):
+def _limb(rng, canvas, start, angle, length, width, value=1, bend=0.5):
     """A jointed, tapering stroke. Returns where it ends."""
     taper, joints = rng.uniform(0.55, 1.05), rng.integers(1, 5)
     for _ in range(joints):
-        end = start + length / joints * _heading(angle)
-        across = _heading(angle + np.pi / 2) * width / 2
+        end = start + length / joints * heading(angle)
+        across = heading(angle + np.pi / 2) * width / 2
         corners = [start + across, end + across * taper, end - across * taper, start - across]
         _fill(canvas, np.array(corners), value)
         cv2.circle(canvas, np.round(end).astype(int), int(width * taper / 2), value, -1)
-        start, angle, width = end, angle + rng.normal(0, 0.5), max(1.5, width * taper)
+        start, angle, width = end, angle + rng.normal(0, bend), max(1.5, width * taper)
     return start
 
 
@@ -75,10 +75,34 @@ def creature(rng, canvas, centre, radius):
     _fill(canvas, body)
 
 
+def walker(rng, canvas, centre, radius):
+    """A body on legs that stand close together, with a neck and a head, and perhaps a tail."""
+    down = rng.uniform(0, 7)
+    axes = heading(np.array([down + np.pi / 2, down]))
+    half = radius * np.array([rng.uniform(0.25, 0.8), rng.uniform(0.25, 0.45)])
+    length, width = radius * rng.uniform(0.4, 0.9), max(3, radius * log_uniform(rng, 0.06, 0.25))
+    for part in range(2, rng.integers(4, 7)):
+        hip = centre + half * (rng.choice([-1, 1]) * rng.uniform(0.3, 0.8), 0.3) @ axes
+        foot = _limb(rng, canvas, hip, down + rng.normal(0, 0.2), length, 1.3 * width, part, 0.2)
+        if rng.random() < 0.5:
+            _limb(rng, canvas, foot, down + rng.normal(0, 1.3), 1.5 * width + 3, 0.7 * width, part)
+    shoulder, up = centre + half * (0.6, -0.3) @ axes, down + rng.uniform(1.5, 3.3)
+    head = _limb(rng, canvas, shoulder, up, radius * rng.uniform(0.3, 0.7), half.min() * 0.8, 7)
+    _fill(canvas, _round_ring(rng, head, half.min() * rng.uniform(0.4, 0.7), 0.2), 8)
+    for _ in range(rng.integers(0, 4)):
+        _limb(
+            rng, canvas, head, up + rng.normal(0, 1), half.min() * rng.uniform(0.6, 1.3), width, 9
+        )
+    if rng.random() < 0.6:
+        rump = centre - half * (0.7, 0.2) @ axes
+        _limb(rng, canvas, rump, down - rng.uniform(0.3, 2), length, width * rng.uniform(0.4, 1), 9)
+    _fill(canvas, centre + _round_ring(rng, 0, 1, 0.1, 1) * half @ axes)
+
+
 def building(rng, canvas, centre, radius):
     """Boxes and gables that share their axes. Parts are numbered from 1."""
     angle = rng.choice([0, np.pi / 2, rng.uniform(0, 7)]) + rng.normal(0, 0.03)
-    axes = _heading(np.array([angle, angle + np.pi / 2 + rng.normal(0, 0.15)]))
+    axes = heading(np.array([angle, angle + np.pi / 2 + rng.normal(0, 0.15)]))
     for part in range(1, rng.integers(2, 8)):
         half = radius * rng.uniform(0.08 if part > 1 else 0.4, 0.8, 2)
         top = rng.choice([1, 1, 0, rng.random()])
@@ -90,7 +114,7 @@ def star(rng, canvas, centre, radius):
     count = 2 * rng.integers(3, 10)
     angle = rng.uniform(0, 7) + (np.arange(count) + rng.normal(0, 0.2, count)) * 2 * np.pi / count
     reach = np.where(np.arange(count) % 2, rng.uniform(0.3, 0.9), 1.1) * rng.normal(1, 0.1, count)
-    _fill(canvas, centre + radius * reach[:, None] * _heading(angle))
+    _fill(canvas, centre + radius * reach[:, None] * heading(angle))
     canvas[:] = blur(canvas.astype(np.float32), log_uniform(rng, 0.5, 5)) > rng.uniform(0.2, 0.5)
 
 
@@ -107,15 +131,20 @@ def bristling(kind):
         kind(rng, canvas, centre, radius)
         for _ in range(rng.integers(1, 7)):
             angle = rng.uniform(0, 7)
-            ray = (centre + np.arange(2 * radius)[:, None] * _heading(angle)).astype(int)
+            ray = (centre + np.arange(2 * radius)[:, None] * heading(angle)).astype(int)
             ray = ray.clip(0, np.array(canvas.shape[::-1]) - 1)
             within = ray[canvas[ray[:, 1], ray[:, 0]] > 0]
             if len(within):
                 is_slit = rng.random() < 0.25
                 angle += np.pi * is_slit + rng.normal(0, 0.4)
-                root = within[-1] - 3 * _heading(angle)
+                root = within[-1] - 3 * heading(angle)
                 part = 0 if is_slit else int(rng.integers(1, 10))
-                _limb(rng, canvas, root, angle, log_uniform(rng, 9, 60), rng.uniform(1.5, 7), part)
+                length, width = log_uniform(rng, 9, 80), log_uniform(rng, 1.5, 8)
+                tip = _limb(rng, canvas, root, angle, length, width, part, rng.choice([0, 0.4]))
+                for _ in range(rng.choice([0, 0, 0, 1, 3])):
+                    knob = _round_ring(rng, tip, width + rng.uniform(0, 3), 0.3)
+                    _fill(canvas, knob, part)
+                    tip = tip + 0.3 * (root - tip)
 
     return draw
 
@@ -132,6 +161,8 @@ def silhouette(rng, kinds, shape, centre, radius, roughness=0.0):
     x, y, width, height = cv2.boundingRect(parts)
     box = slice(max(0, y - 12), y + height + 12), slice(max(0, x - 12), x + width + 12)
     soft = blur((parts[box] > 0).astype(np.float32), 0.9)
+    if rng.random() < 0.4:  # hollows are filled in where parts meet
+        soft = np.maximum(soft, np.clip(4 * blur(soft, rng.uniform(1.5, 4)) - 1.5, 0, 1))
     if roughness:
         soft = warped(rng, soft, roughness, roughness * rng.uniform(3.5, 9))
     return box, np.clip(2.2 * soft - 0.6, 0, 1), parts[box]
@@ -140,7 +171,7 @@ def silhouette(rng, kinds, shape, centre, radius, roughness=0.0):
 def half_plane(rng, shape):
     """One side of a straight or rugged horizon."""
     y, x = np.indices(shape[:2], np.float32)
-    cos, sin = map(float, _heading(rng.choice([0, np.pi / 2, rng.uniform(0, 7)])))
+    cos, sin = map(float, heading(rng.choice([0, np.pi / 2, rng.uniform(0, 7)])))
     height = (x - rng.uniform(0, shape[1])) * cos + (y - rng.uniform(0, shape[0])) * sin
     if rng.random() < 0.6:
         height += rng.uniform(0, 20) * waves(rng, shape, 70) + rng.uniform(0, 4) * waves(

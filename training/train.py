@@ -15,21 +15,22 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from training import scans, scenes
 from training.lessons import lesson, subjects_of
 from training.network import Scorer, export
+from training.photographs import photograph
 
-BATCH = 12
-LESSONS_PER_SUBJECT = 14
+BATCH = 16
+LESSONS_PER_SUBJECT = 22
 COOLING = 0.7  # the share of the steps over which the learning rate falls to nothing
 
 
 def batches(rng, data):
     shares = {
-        scenes.photograph: 0.43,
-        scenes.anatomy: 0.14,
-        scenes.tissue: 0.12,
+        photograph: 0.48,
+        scenes.anatomy: 0.13,
+        scenes.tissue: 0.11,
         scenes.haze: 0.09,
         scenes.diagram: 0.04,
-        partial(scans.liver, pairs=scans.load_livers(data)): 0.14,
-        partial(scans.head, pairs=scans.load_heads(data)): 0.04,
+        partial(scans.liver, pairs=scans.load_livers(data)): 0.12,
+        partial(scans.head, pairs=scans.load_heads(data)): 0.03,
     }
     pools = {make: deque(maxlen=int(1000 * share)) for make, share in shares.items()}
     credit = dict.fromkeys(shares, -150)
@@ -42,7 +43,11 @@ def batches(rng, data):
                 credit[make] += LESSONS_PER_SUBJECT * len(fresh)
             credit[make] -= 1
             lessons.append(lesson(rng, pools[make][rng.integers(len(pools[make]))]))
-        yield [torch.from_numpy(np.stack(part)) for part in zip(*lessons, strict=True)]
+        yield lessons
+
+
+def stacked(arrays):
+    return torch.from_numpy(np.stack(list(arrays)))
 
 
 def losses(scores, targets):
@@ -73,11 +78,15 @@ def train(data, out, steps, checkpoint):
     for step in range(first + 1, steps + 1):
         pace = min(1, step / 100, (steps - step + 1) / (COOLING * steps))
         muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = 0.008 * pace, 0.003 * pace
-        inputs, targets = next(source)
+        lessons = next(source)
+        inputs, targets = stacked(n.inputs for n in lessons), stacked(n.targets for n in lessons)
         with torch.autocast("cpu"):
             scores = network(inputs.to(torch.bfloat16, memory_format=torch.channels_last))
-        parts = losses(scores.to(torch.float32, memory_format=torch.contiguous_format), targets)
+        scores = scores.permute(0, 3, 1, 2).to(torch.float32, memory_format=torch.contiguous_format)
+        parts = losses(scores, targets)
         parts.sum().backward()
+        for taught, odds in zip(lessons, scores.detach()[:, :8], strict=True):
+            taught.note(odds.amax(dim=0).sigmoid().numpy())
         for optimiser in (muon, adam):
             optimiser.step()
             optimiser.zero_grad()
@@ -88,7 +97,7 @@ def train(data, out, steps, checkpoint):
             print(f"step {step}, {time.time() - start:.0f} s:", np.mean(recent, axis=0), flush=True)
             recent.clear()
             torch.save([step, *(part.state_dict() for part in kept)], checkpoint)
-    export(average.module, torch.cat([next(source)[0] for _ in range(16)]), out)
+    export(average.module, stacked(n.inputs for _ in range(12) for n in next(source)), out)
 
 
 def main():

@@ -78,7 +78,7 @@ class Clues:
 
     def score(self, left: int, top: int, columns: int, rows: int) -> Scores:
         inputs = self.inputs(left, top, columns, rows)
-        out = _network().run(None, {"clues": inputs[None]})[0][0]
+        out = _network().run(None, {"clues": inputs[None]})[0][0].transpose(2, 0, 1)
         on_left = out[8:12].reshape(2, 2, rows // 2, columns // 2).transpose(2, 0, 3, 1)
         return Scores(out[:8], on_left.reshape(rows, columns), out[12])
 

@@ -19,11 +19,12 @@ from rimline.curves import Points
 Floats = NDArray[np.float32]
 
 SAMPLES = 64  # a side
-CHANNELS = 21  # planes that `Sides.describe` fills
+CHANNELS = 23  # planes that `Sides.describe` fills
 _PATCH = 6  # px: three cells of 2 x 2
 _DEPTH = 11.0  # px; width of the strip that a side is sampled from
 _LEAST_NOISE = 1e-5
 _MEMORY = 40.0  # px over which a sample counts as near
+_SHARPNESS = np.array([1, 3.5, 2.3, 1], np.float32)  # shading changes hue less than brightness
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Sides:
         _tones(planes, traits, self.levels, self.colour, self.noise, out[:15])
         _in_kernel_widths(traits.reshape(6, -1), self.noise)
         for side, known in enumerate(self._known):
-            _densities(traits, known, left, top, out[15 + 3 * side : 18 + 3 * side])
+            _densities(traits, known, left, top, out[15 + 4 * side : 19 + 4 * side])
 
     @cached_property
     def _known(self) -> list[Floats]:
@@ -173,7 +174,7 @@ def _in_kernel_widths(traits: Floats, noise: float) -> None:
     per_noise = np.float32(1 / noise)
     for n in range(traits.shape[1]):
         for trait in range(4):
-            traits[trait, n] *= per_noise
+            traits[trait, n] *= per_noise * _SHARPNESS[trait]
         for trait in range(4, 6):
             traits[trait, n] = np.float32(4) * np.sqrt(traits[trait, n] * per_noise)
 
@@ -215,7 +216,7 @@ def _tones(
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _densities(traits: Floats, known: Floats, left: int, top: int, out: Floats) -> None:
-    """One side's density of colour, of colour among the samples nearby, and of texture."""
+    """One side's densities of colour and of texture, among all samples and among those nearby."""
     rows, columns = out.shape[1:]
     count = known.shape[1]
     one = np.float32(1)
@@ -225,20 +226,21 @@ def _densities(traits: Floats, known: Floats, left: int, top: int, out: Floats) 
             u, v = np.float32(left + 2 * x + 0.5), np.float32(top + 2 * y + 0.5)
             t0, t1, t2 = traits[0, y, x], traits[1, y, x], traits[2, y, x]
             t3, t4, t5 = traits[3, y, x], traits[4, y, x], traits[5, y, x]
-            overall = nearby = nearness = texture = np.float32(0)
+            colour = near_colour = texture = near_texture = nearness = np.float32(0)
             for n in range(count):
                 hue = one + (t1 - known[1, n]) ** 2 + (t2 - known[2, n]) ** 2
                 grain = (t3 - known[3, n]) ** 2 + (t4 - known[4, n]) ** 2 + (t5 - known[5, n]) ** 2
                 gap = (u - known[6, n]) ** 2 + (v - known[7, n]) ** 2
-                alike = (one / (hue + (t0 - known[0, n]) ** 2)) ** 2
+                same_colour = (one / (hue + (t0 - known[0, n]) ** 2)) ** 2
+                same_texture = (one / (hue + grain)) ** 2
                 weight = (one / (one + gap * per_memory)) ** 2
-                overall += alike
-                nearby += alike * weight
+                colour += same_colour
+                texture += same_texture
+                near_colour += same_colour * weight
+                near_texture += same_texture * weight
                 nearness += weight
-                texture += (one / (hue + grain)) ** 2
-            out[0, y, x] = overall / count
-            out[1, y, x] = nearby / nearness
-            out[2, y, x] = texture / count
+            out[0, y, x], out[1, y, x] = colour / count, near_colour / nearness
+            out[2, y, x], out[3, y, x] = texture / count, near_texture / nearness
     flat = out.reshape(-1)
     for n in range(len(flat)):  # an eighth root serves as a logarithm, and is far quicker
         flat[n] = np.float32(5) * np.sqrt(np.sqrt(np.sqrt(flat[n]))) - np.float32(2.5)

@@ -14,7 +14,8 @@ from rimline.curves import Points, Values, resample
 from rimline.search import Box, Field, Pixel, Search
 from rimline.tracing.learned.maps import Maps, surprise
 
-_TILE, _HALO = 128, 16  # view px: a tile, and the context round it that the scorer sees
+# View px: a tile's side, and the context round it that the scorer sees.
+_WIRE_TILE, _RING_TILE, _HALO, _GLANCE_HALO = 96, 128, 8, 4
 
 
 class Trace(NamedTuple):
@@ -42,20 +43,22 @@ class Evidence:
 
     @classmethod
     def near(cls, clues: Clues, centre: Points, reach: int) -> Evidence:
-        return cls(clues, centre - reach, centre + reach, centre - _TILE // 2, _TILE, _HALO)
+        return cls(
+            clues, centre - reach, centre + reach, centre - _WIRE_TILE // 2, _WIRE_TILE, _HALO
+        )
 
     @classmethod
     def round(cls, clues: Clues, points: Points, margin: int) -> Evidence:
         """Tiles are laid so that the fewest cover the points."""
         low, high = points.min(axis=0), points.max(axis=0)
-        origin = (low + high - np.ceil((high - low + 16) / _TILE) * _TILE) / 2
-        return cls(clues, low - margin, high + margin, origin, _TILE, _HALO)
+        origin = (low + high - np.ceil((high - low + 16) / _RING_TILE) * _RING_TILE) / 2
+        return cls(clues, low - margin, high + margin, origin, _RING_TILE, 2 * _HALO)
 
     @classmethod
     def glance(cls, clues: Clues, centre: Points, size: int) -> Evidence:
         """One small tile, for a quick second look."""
         low = np.round(centre - size / 2)
-        return cls(clues, low, low + size, low, size, GRAIN // 2)
+        return cls(clues, low, low + size, low, size, _GLANCE_HALO)
 
     def pixel(self, point: Points) -> Pixel:
         """The nearest pixel that a search can reach."""

@@ -21,9 +21,9 @@ from rimline.tracing.learned.polish import polished, traced
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
-_TAIL, _UNSURE = 12, 0.4  # a wire whose last points have a lower mean chance gets a second look
-_LOST = 0.1  # a chance at which the wire is only guessing
-_GLANCE = 48  # view px; the side of that look's window
+_UNSURE, _DIP = 0.35, 4  # so many points under this chance, near the cursor, call for a second look
+_LOST, _ASTRAY = 0.1, 12  # so many under this chance, farther back, are beyond its help
+_GLANCE, _SPAN = 72, 60  # view px: the side of that look's window, and of the wire's end in it
 
 
 class LearnedGuide:
@@ -80,9 +80,8 @@ class LearnedLead:
 
 
 def _is_worth_a_second_look(chances: Values) -> bool:
-    """The wire's end is unsure, and what lies before is not lost beyond a glance's help."""
-    is_unsure = len(chances) > _TAIL and chances[-_TAIL:].sum() < _UNSURE * _TAIL
-    return bool(is_unsure and np.count_nonzero(chances[:-_GLANCE] < _LOST) < _TAIL)
+    is_unsure = len(chances) > 12 and np.count_nonzero(chances[-_SPAN:] < _UNSURE) >= _DIP
+    return bool(is_unsure and np.count_nonzero(chances[:-_GLANCE] < _LOST) < _ASTRAY)
 
 
 def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bool) -> Trace:
@@ -90,7 +89,7 @@ def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bo
     way = -1 if backwards else 1
     points, chances = trace.points[::way], trace.chances[::way]
     low, high = np.minimum.accumulate(points[::-1]), np.maximum.accumulate(points[::-1])
-    count = np.count_nonzero((high - low).max(axis=1) < _GLANCE - 12)
+    count = np.count_nonzero((high - low).max(axis=1) < _SPAN)
     clues = replace(evidence.clues, clicks=np.vstack([evidence.clues.clicks, cursor]))
     glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, _GLANCE)
     path = glance.path(glance.search(points[-count], backwards=backwards), cursor)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from rimline.appearance.scale import spanning
 from rimline.appearance.view import View
-from rimline.curves import Points, Values, distances_along, resample, signed_area
+from rimline.curves import Points, Values, distances_along, left_normals, resample, signed_area
 from rimline.outline import Outline
 from rimline.tracing.guide import Marks
 from rimline.tracing.learned.evidence import Evidence
@@ -65,8 +67,19 @@ def _learnt(
     trust = np.hstack([_trust(s, len(path)) for s, path in zip(stretches, paths, strict=True)])
     gaps = np.hypot(*(points - clicks[-1]).T)
     trust *= np.minimum(1, 0.1 + (gaps / (2 * gaps.min() + 1)) ** 4)  # what the click corrects
+    trust *= 0.02 + _is_between_sides(points)
     clues = clues_round(view, points, trust, clicks, marks)
     return Evidence.round(clues, np.vstack([points, clicks, *covering]), _MARGIN)
+
+
+def _is_between_sides(ring: Points) -> NDArray[np.bool_]:
+    """Where a ring doubles back on itself or runs the wrong way, its left is not the inside."""
+    if len(ring) < 4:
+        return np.ones(len(ring), bool)
+    region, across = shapely.Polygon(ring), 2.5 * left_normals(ring, closed=True)
+    shapely.prepare(region)
+    left, right = (shapely.contains_xy(region, *(ring + way * across).T) for way in (1, -1))
+    return np.asarray(left & ~right)
 
 
 def _trust(stretch: Stretch, count: int) -> Values:
@@ -74,4 +87,4 @@ def _trust(stretch: Stretch, count: int) -> Values:
     along = distances_along(stretch.points)
     sure = np.interp(np.linspace(0, along[-1], count), along, confidence_of(stretch))
     from_click = np.minimum(np.arange(count), np.arange(count)[::-1])
-    return np.asarray(0.01 + sure**2 / 2 + 2 * np.exp(-from_click / _VOUCHED))
+    return np.asarray(0.01 + 0.8 * sure**2 + 2 * np.exp(-from_click / _VOUCHED))
