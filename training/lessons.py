@@ -120,6 +120,9 @@ def _wire(rng, view, ring, need):
     if rng.random() < 0.2 and cursor > 15:
         ring = _overruled(rng, ring, cursor)
     clues = replace(clues, clicks=np.vstack([clues.clicks, _clicked(rng, ring[[cursor]])]))
+    if len(wire := ring[: max(0, cursor - rng.integers(55, 110))]) > 2:  # as found at first sight
+        wire = wire + left_normals(wire) * _wobble(rng, len(wire), log_uniform(rng, 0.3, 4), 30)
+        clues = clues.along(wire, left_normals(wire))
     return clues, ring, ring[max(0, cursor - 25)] + rng.normal(0, 16, 2)
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from training.paints import blur, grain, log_uniform, waves
+from training.paints import blur, grain, log_uniform, warped, waves
 
 HELD_OUT_PATIENTS = ("pbtcv10", "pbtcv28")
 
@@ -47,20 +47,24 @@ def _distorted(rng, pair, zoom, bend):
 
 def liver(rng, pairs):
     """As CT, as a windowed picture, or with its tissues' greys dealt anew, as in MRI."""
-    zoom = log_uniform(rng, 0.4, 1.35)
+    style = rng.choice(["CT", "picture", "MRI"], p=[0.45, 0.12, 0.43])
+    zoom = log_uniform(rng, 0.38, 0.8 if style == "MRI" else 1.35)
     image, cover = _distorted(rng, pairs[rng.integers(len(pairs))], zoom, rng.uniform(2, 9))
     units = image - 1024
     organ = float(np.median(units[cover > 0.5]))
-    style = rng.random()
-    if style < 0.15:
+    if style == "picture":
         units = np.clip(units, rng.uniform(-250, -50), rng.uniform(200, 400))
-    elif style < 0.45:
+    elif style == "MRI":
         tissues = [-900, -400, -110, -30, min(40, organ - 15), organ, organ + 100, organ + 300]
         fat, muscle = rng.uniform(120, 420), rng.uniform(70, 170)
         seam = rng.choice([(fat + muscle) / 2, rng.uniform(20, 100)])
         greys = [0, 20, fat, seam, muscle, muscle + rng.uniform(10, 70), *rng.uniform(30, 280, 2)]
         units = np.interp(blur(units, 0.7), tissues, greys).astype(np.float32)
         units *= np.exp(rng.uniform(0, 0.2) * waves(rng, units.shape, 120))
+        both = cv2.merge([units, cover])  # a thick slice mixes in its neighbours
+        both += sum(warped(rng, both, rng.uniform(0, 2), 45) for _ in range(2))
+        units, cover = cv2.split(both / 3)
+        cover = np.clip(3 * cover - 0.7, 0, 1)
     else:  # another phase of contrast
         units += rng.uniform(-0.4, 0.6) * (organ - 45) * blur(cover, 1) * (units > 0)
     units += rng.uniform(0, 8) * waves(rng, units.shape, 50)

@@ -24,12 +24,12 @@ COOLING = 0.7  # the share of the steps over which the learning rate falls to no
 
 def batches(rng, data):
     shares = {
-        photograph: 0.48,
+        photograph: 0.47,
         scenes.anatomy: 0.13,
-        scenes.tissue: 0.11,
+        scenes.tissue: 0.10,
         scenes.haze: 0.09,
         scenes.diagram: 0.04,
-        partial(scans.liver, pairs=scans.load_livers(data)): 0.12,
+        partial(scans.liver, pairs=scans.load_livers(data)): 0.14,
         partial(scans.head, pairs=scans.load_heads(data)): 0.03,
     }
     pools = {make: deque(maxlen=int(1000 * share)) for make, share in shares.items()}

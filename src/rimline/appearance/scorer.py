@@ -6,7 +6,7 @@ drawn in, on cells of 2 x 2 pixels. `training/` holds the script that makes its 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -64,6 +64,11 @@ class Clues:
         zoom = np.array([1] * 6 + [self.view.scale / scale] * 2, np.float32)
         moved = Sides.of_samples(*(side * zoom for side in self.sides.samples))
         return Clues(self.view.at_scale(scale), moved, left_is_inside=self.left_is_inside)
+
+    def along(self, path: Points, normals: Points) -> Clues:
+        """With more of the boundary drawn in."""
+        path, normals = np.vstack([self.path, path]), np.vstack([self.normals, normals])
+        return replace(self, path=path, normals=normals)
 
     def inputs(self, left: int, top: int, columns: int, rows: int) -> Floats:
         out = np.zeros((INPUTS, rows // 2, columns // 2), np.float32)

@@ -75,6 +75,11 @@ class Sides:
     def swapped(self) -> Sides:
         return Sides.of_samples(self.samples[1], self.samples[0])
 
+    def unplaced(self) -> Sides:
+        """The same samples as if all from one place, so that none counts as nearer than another."""
+        without_place = np.array([1] * 6 + [0] * 2, np.float32)
+        return Sides.of_samples(*(side * without_place for side in self.samples))
+
     def adding(self, left: Floats, right: Floats) -> Sides:
         return Sides.of_samples(*map(np.concatenate, zip(self.samples, (left, right), strict=True)))
 

@@ -10,7 +10,7 @@ import numpy as np
 from rimline.appearance.scale import natural_view, spanning
 from rimline.appearance.strips import Image
 from rimline.appearance.view import View
-from rimline.curves import Point, Points, Values
+from rimline.curves import Point, Points, Values, left_normals
 from rimline.outline import Outline
 from rimline.search import Box, Pixel, Search
 from rimline.tracing.guide import Chances, Marks
@@ -91,6 +91,7 @@ def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bo
     low, high = np.minimum.accumulate(points[::-1]), np.maximum.accumulate(points[::-1])
     count = np.count_nonzero((high - low).max(axis=1) < _SPAN)
     clues = replace(evidence.clues, clicks=np.vstack([evidence.clues.clicks, cursor]))
+    clues = clues.along(points[:-count], way * left_normals(points)[:-count])
     glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, _GLANCE)
     path = glance.path(glance.search(points[-count], backwards=backwards), cursor)
     end = traced(glance, glance.with_detours(path))

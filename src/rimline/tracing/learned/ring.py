@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from rimline.appearance.scale import spanning
+from rimline.appearance.scorer import Clues
 from rimline.appearance.view import View
 from rimline.curves import Points, Values, distances_along, left_normals, resample, signed_area
 from rimline.outline import Outline
@@ -36,13 +37,16 @@ class Ring:
         extent = np.ptp(np.vstack([outline.points, click]), axis=0).max()
         view = spanning(view, extent, extent, _ROOM)
         stretches, paths = _anticlockwise(view, outline)
-        evidence = _learnt(view, outline, click, marks, paths)
+        clues = _learnt(view, outline, click, marks)
+        # Local memory would vouch for each wrong part with samples from that very part.
+        evidence = _covering(replace(clues, sides=clues.sides.unplaced()), paths)
         return cls(stretches, paths, evidence, signed_area(outline.points) > 0)
 
     def taught_by(self, draft: Outline, click: Points, marks: Marks) -> Ring:
         """The same stretches, with evidence learnt from a better outline."""
         view = self.evidence.clues.view
-        return replace(self, evidence=_learnt(view, draft, click, marks, self.paths))
+        paths = [*self.paths, view.from_image(draft.points)]
+        return replace(self, evidence=_covering(_learnt(view, draft, click, marks), paths))
 
     def outline(self, stretches: list[Stretch]) -> Outline:
         """New stretches as an outline that runs the way the old one did."""
@@ -59,17 +63,18 @@ def _anticlockwise(view: View, outline: Outline) -> tuple[list[Stretch], list[Po
     return stretches, [resample(view.from_image(stretch.points)) for stretch in stretches]
 
 
-def _learnt(
-    view: View, teacher: Outline, click: Points, marks: Marks, covering: list[Points]
-) -> Evidence:
+def _covering(clues: Clues, paths: list[Points]) -> Evidence:
+    return Evidence.round(clues, np.vstack([clues.clicks, *paths]), _MARGIN)
+
+
+def _learnt(view: View, teacher: Outline, click: Points, marks: Marks) -> Clues:
     stretches, paths = _anticlockwise(view, teacher)
     points, clicks = np.vstack(paths), view.from_image(np.vstack([teacher.clicks, click]))
     trust = np.hstack([_trust(s, len(path)) for s, path in zip(stretches, paths, strict=True)])
     gaps = np.hypot(*(points - clicks[-1]).T)
     trust *= np.minimum(1, 0.1 + (gaps / (2 * gaps.min() + 1)) ** 4)  # what the click corrects
     trust *= 0.02 + _is_between_sides(points)
-    clues = clues_round(view, points, trust, clicks, marks)
-    return Evidence.round(clues, np.vstack([points, clicks, *covering]), _MARGIN)
+    return clues_round(view, points, trust, clicks, marks)
 
 
 def _is_between_sides(ring: Points) -> NDArray[np.bool_]:
