@@ -99,9 +99,6 @@ def export(network, examples, path):
             per_channel=True,
             reduce_range=True,  # full 8-bit weights overflow on processors without VNNI
             activation_type=quantization.QuantType.QUInt8,
-            nodes_to_exclude=[
-                "/head/MatMul",
-                "/head/Add",
-            ],  # sub-pixel positions need finer answers
+            nodes_to_exclude=["/head/MatMul", "/head/Add"],  # for sub-pixel positions
             extra_options={"CalibMovingAverage": True},
         )

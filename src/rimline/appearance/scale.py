@@ -16,6 +16,7 @@ _SURVEY = 96  # px either way
 # Second differences grow fourfold with each doubling of their lag while the image is smooth at
 # that lag, and less than twofold across edges and noise.
 _SMOOTH_GROWTH = 2.4
+_LEAST_VIEW = 256  # view px across the image, however blurry it is
 _LEAST_SPAN = 20  # view px; a smaller thing cannot be made out, however blurry the image is
 
 
@@ -28,13 +29,13 @@ def natural_view(image: NDArray[Any], near: Points) -> View:
         return view
     lines = [view.brightness(around[::6]), view.brightness(around[:, ::6]).T.copy()]
     roughness = np.array([sum(_roughness(line, lag) for line in lines) for lag in _LAGS])
-    growth = np.append(np.sqrt(roughness[1:] / (roughness[:-1] + 1e-12)), 0)
+    growth = np.append(roughness[1:] / (roughness[:-1] + 1e-6), 0)
     smooth = np.flatnonzero(growth > _SMOOTH_GROWTH)
     if not len(smooth):
         return view
     last = smooth[-1]
     lag = _LAGS[last] * 2 ** ((growth[last] - _SMOOTH_GROWTH) / (growth[last] - growth[last + 1]))
-    scale = min(round(1.1 * lag), max(image.shape[:2]) // 160)
+    scale = min(round(lag), max(image.shape[:2]) // _LEAST_VIEW)
     return view.at_scale(max(1, scale)) if lag > 2.2 else view
 
 
@@ -50,4 +51,4 @@ def spanning(view: View, least: float, most: float, room: float) -> View:
 
 def _roughness(lines: NDArray[np.float32], lag: int) -> float:
     bends = lines[:, 2 * lag :] + lines[:, : -2 * lag] - 2 * lines[:, lag:-lag]
-    return float(np.vdot(bends, bends)) / bends.size
+    return float(np.abs(bends).mean())  # not squares, in which one harsh edge outweighs all grain

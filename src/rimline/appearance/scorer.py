@@ -84,8 +84,10 @@ class Clues:
     def score(self, left: int, top: int, columns: int, rows: int) -> Scores:
         inputs = self.inputs(left, top, columns, rows)
         out = _network().run(None, {"clues": inputs[None]})[0][0].transpose(2, 0, 1)
-        on_left = out[8:12].reshape(2, 2, rows // 2, columns // 2).transpose(2, 0, 3, 1)
-        return Scores(out[:8], on_left.reshape(rows, columns), out[12])
+        on_left = np.empty((rows, columns), np.float32)
+        for corner in range(4):
+            on_left[corner // 2 :: 2, corner % 2 :: 2] = out[8 + corner]
+        return Scores(out[:8], on_left, out[12])
 
 
 @cache
@@ -112,10 +114,12 @@ def _draw(path: Points, normals: Points, clicks: Points, out: Floats) -> None:
         for y in range(max(0, int((py - reach) / 2)), min(rows, int((py + reach) / 2) + 1)):
             for x in range(max(0, int((px - reach) / 2)), min(columns, int((px + reach) / 2) + 1)):
                 dx, dy = 2 * x - px, 2 * y - py
+                if not is_click and abs(dx * normals[n, 1] - dy * normals[n, 0]) >= 2:
+                    continue  # a path's point draws only the line across it
                 nearness = 1 - np.sqrt(dx * dx + dy * dy) / reach
                 if is_click:
                     out[2, y, x] = max(out[2, y, x], 4 * nearness)
-                elif nearness > out[0, y, x] and abs(dx * normals[n, 1] - dy * normals[n, 0]) < 2:
+                elif nearness > out[0, y, x]:
                     across = dx * normals[n, 0] + dy * normals[n, 1]
                     out[0, y, x] = nearness
                     out[1, y, x] = nearness * min(max(across, -2.0), 2.0)

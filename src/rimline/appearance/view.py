@@ -31,6 +31,8 @@ class View:
         self._origin, self._axes = _colour_axes(around[::step, ::step])
 
     def at_scale(self, scale: float) -> View:
+        if scale == self.scale:
+            return self
         view = copy(self)
         view.scale = scale
         return view
@@ -123,20 +125,18 @@ def _project(
     pixels: NDArray[np.float64], origin: NDArray[np.float64], axes: NDArray[np.float64]
 ) -> Planes:
     rows, columns, channels = pixels.shape
-    planes = np.zeros((4, rows, columns), np.float32)
-    values = np.empty(columns, np.float64)
+    planes = np.empty((4, rows, columns), np.float32)
     for y in range(rows):
-        for channel in range(channels):
-            for x in range(columns):
-                values[x] = pixels[y, x, channel] - origin[channel]
-            for axis in range(min(3, channels)):
-                weight = axes[axis, channel]
-                for x in range(columns):
-                    planes[axis, y, x] += np.float32(values[x] * weight)
         for x in range(columns):
-            size = abs(planes[0, y, x]) + abs(planes[1, y, x]) + abs(planes[2, y, x])
-            planes[3, y, x] = size < 1e12  # false for NaN too
-        for axis in range(3):
-            for x in range(columns):
-                planes[axis, y, x] = planes[axis, y, x] if planes[3, y, x] else 0
+            light = first = second = 0.0
+            for channel in range(channels):
+                value = pixels[y, x, channel] - origin[channel]
+                light += value * axes[0, channel]
+                first += value * axes[1, channel]
+                second += value * axes[2, channel]
+            has_data = abs(light) + abs(first) + abs(second) < 1e12  # false for NaN too
+            planes[0, y, x] = light if has_data else 0
+            planes[1, y, x] = first if has_data else 0
+            planes[2, y, x] = second if has_data else 0
+            planes[3, y, x] = has_data
     return planes

@@ -13,19 +13,22 @@ from numpy.typing import NDArray
 from rimline.appearance.sides import Floats
 from rimline.curves import Points
 
+Tiles = NDArray[np.bool_]
+
 _TOGETHER = 2.5  # px within which the border counts as being on the path
 _LEAST_CHANCE = 0.4  # along a detour, on average
+_SURE = 0.55  # the same, for one that is worth scoring another tile
 _LONGEST = 300  # steps along the border
 _WIDEST = 60  # points of the path that a detour may replace
 
 
 @njit(cache=True, nogil=True)
 def with_detours(
-    path: Points, on_left: Floats, headings: Floats, allowed: NDArray[np.bool_]
+    path: Points, on_left: Floats, headings: Floats, allowed: Tiles, wanted: Tiles
 ) -> Points:
     """The path, following the sides' border wherever that leaves it and comes back further on.
 
-    A detour keeps to the `allowed` tiles.
+    A detour keeps to the `allowed` tiles. Any other that a sure one runs into is set in `wanted`.
     """
     out = np.empty((len(path) + 4 * _LONGEST, 2))
     count = n = 0
@@ -34,7 +37,7 @@ def with_detours(
         count += 1
         has_room = count + _LONGEST + len(path) - n < len(out)
         if n % 4 == 1 and n < len(path) - 3 and has_room:
-            steps, rejoins, chance = _walk(path, n, on_left, headings, allowed, out[count:])
+            steps, rejoins, chance = _walk(path, n, on_left, headings, allowed, wanted, out[count:])
             if chance > _LEAST_CHANCE:
                 count, n = count + steps, rejoins - 1
         n += 1
@@ -43,7 +46,13 @@ def with_detours(
 
 @njit(cache=True, nogil=True)
 def _walk(
-    path: Points, n: int, on_left: Floats, headings: Floats, allowed: NDArray[np.bool_], out: Points
+    path: Points,
+    n: int,
+    on_left: Floats,
+    headings: Floats,
+    allowed: Tiles,
+    wanted: Tiles,
+    out: Points,
 ) -> tuple[int, int, float]:
     """Follow the border from `path[n]`, writing it to `out`.
 
@@ -65,15 +74,16 @@ def _walk(
     total, away = 0.0, 0
     for step in range(_LONGEST):
         if not _is_allowed(x, y, allowed, size):
+            if away >= 4 and total > _SURE * away and _meets_a_boundary(path, n, headings):
+                top, left = max(y - 1, 0) // size, max(x - 1, 0) // size
+                wanted[top : (y + 1) // size + 1, left : (x + 1) // size + 1] = True
             break
         out[step, 0], out[step, 1] = x - dy / 2, y + dx / 2
-        gap, nearest = np.inf, 0
-        for other in range(max(0, n - 6), min(len(path), n + _WIDEST)):
-            distance = (path[other, 0] - out[step, 0]) ** 2 + (path[other, 1] - out[step, 1]) ** 2
-            if distance < gap:
-                gap, nearest = distance, other
+        gap, nearest = _nearest(path, n - 2, n + 7, out[step, 0], out[step, 1])
+        if away or gap > _TOGETHER**2:
+            gap, nearest = _nearest(path, n - 6, n + _WIDEST, out[step, 0], out[step, 1])
         if gap > _TOGETHER**2:
-            total, away = total + headings[y // 2, x // 2].max(), away + 1
+            total, away = total + _best_chance(headings, x, y), away + 1
         elif away >= 4:
             return step, nearest, total / away if nearest > n else 0.0
         elif nearest > n + 4:
@@ -88,7 +98,38 @@ def _walk(
 
 
 @njit(cache=True, nogil=True)
-def _is_allowed(x: int, y: int, allowed: NDArray[np.bool_], size: int) -> bool:
+def _meets_a_boundary(path: Points, n: int, headings: Floats) -> bool:
+    """Whether the path, having left the boundary after `path[n]`, soon comes onto a sure one."""
+    has_left = False
+    for other in range(n, min(len(path), n + _WIDEST)):
+        chance = _best_chance(headings, int(path[other, 0]), int(path[other, 1]))
+        if has_left and chance > _LEAST_CHANCE:
+            return True
+        has_left |= chance < _LEAST_CHANCE / 2
+    return False
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _best_chance(headings: Floats, x: int, y: int) -> float:
+    best = 0.0
+    for k in range(8):
+        best = max(best, headings[y // 2, x // 2, k])
+    return best
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _nearest(path: Points, start: int, stop: int, x: float, y: float) -> tuple[float, int]:
+    """The squared distance to the nearest point of `path[start:stop]`, and its index."""
+    gap, nearest = np.inf, 0
+    for other in range(max(0, start), min(len(path), stop)):
+        distance = (path[other, 0] - x) ** 2 + (path[other, 1] - y) ** 2
+        if distance < gap:
+            gap, nearest = distance, other
+    return gap, nearest
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _is_allowed(x: int, y: int, allowed: Tiles, size: int) -> bool:
     """Whether a pixel and its eight neighbours all lie on allowed tiles."""
     rows, columns = allowed.shape
     if not (0 < x < columns * size - 1 and 0 < y < rows * size - 1):

@@ -15,7 +15,7 @@ from rimline.search import Box, Field, Pixel, Search
 from rimline.tracing.learned.maps import Maps, surprise
 
 # View px: a tile's side, and the context round it that the scorer sees.
-_WIRE_TILE, _RING_TILE, _HALO, _GLANCE_HALO = 96, 128, 8, 4
+_WIDE, _NARROW, _GLANCE_HALO = (128, 16), (96, 8), 4
 
 
 class Trace(NamedTuple):
@@ -43,16 +43,17 @@ class Evidence:
 
     @classmethod
     def near(cls, clues: Clues, centre: Points, reach: int) -> Evidence:
-        return cls(
-            clues, centre - reach, centre + reach, centre - _WIRE_TILE // 2, _WIRE_TILE, _HALO
-        )
+        """Once a path has taught the sides, the scorer needs less context."""
+        size, halo = _NARROW if len(clues.path) else _WIDE
+        return cls(clues, centre - reach, centre + reach, centre - size // 2, size, halo)
 
     @classmethod
     def round(cls, clues: Clues, points: Points, margin: int) -> Evidence:
         """Tiles are laid so that the fewest cover the points."""
         low, high = points.min(axis=0), points.max(axis=0)
-        origin = (low + high - np.ceil((high - low + 16) / _RING_TILE) * _RING_TILE) / 2
-        return cls(clues, low - margin, high + margin, origin, _RING_TILE, 2 * _HALO)
+        size, halo = _WIDE
+        origin = (low + high - np.ceil((high - low + 16) / size) * size) / 2
+        return cls(clues, low - margin, high + margin, origin, size, halo)
 
     @classmethod
     def glance(cls, clues: Clues, centre: Points, size: int) -> Evidence:

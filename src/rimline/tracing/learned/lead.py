@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 
 from rimline.appearance.scale import natural_view, spanning
+from rimline.appearance.scorer import GRAIN
 from rimline.appearance.strips import Image
 from rimline.appearance.view import View
 from rimline.curves import Point, Points, Values, left_normals
@@ -17,12 +18,15 @@ from rimline.tracing.guide import Chances, Marks
 from rimline.tracing.learned.evening import evened_stretch, is_uneven
 from rimline.tracing.learned.evidence import Evidence, Trace, inside_chances
 from rimline.tracing.learned.learning import clues_along
+from rimline.tracing.learned.maps import surprise
 from rimline.tracing.learned.polish import polished, traced
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
-_UNSURE, _DIP = 0.35, 4  # so many points under this chance, near the cursor, call for a second look
+_UNSURE, _DIP = 0.35, 6  # so many points under this chance, near the cursor, call for a second look
 _LOST, _ASTRAY = 0.1, 12  # so many under this chance, farther back, are beyond its help
+_LATE = 28  # points; doubts this near the cursor need only a smaller window
+_CONTEST = 45  # how much more the other way may cost, and still be worth tracing
 _GLANCE, _SPAN = 72, 60  # view px: the side of that look's window, and of the wire's end in it
 
 
@@ -52,10 +56,8 @@ class LearnedLead:
         evidence, searches = self._prepared(np.abs(anchor - point).max())
         view, cursor = evidence.clues.view, np.array(point)
         target = view.from_image(cursor)
-        backwards = _cheapest(searches, evidence.pixel(target))
+        backwards, trace = _first_look(evidence, searches, target)
         way = -1 if backwards else 1
-        path = evidence.path(searches[backwards], target)
-        trace = traced(evidence, evidence.with_detours(path))
         if _is_worth_a_second_look(trace.chances[::way]):
             trace = _second_look(evidence, trace, target, backwards)
         stretch = polished(view, trace, *(anchor, cursor)[::way])
@@ -79,6 +81,30 @@ class LearnedLead:
         return self._by_scale[view.scale]
 
 
+def _first_look(
+    evidence: Evidence, searches: dict[bool, Search], cursor: Points
+) -> tuple[bool, Trace]:
+    """Whether to travel backwards, and the wire. Only a first click leaves both ways open."""
+
+    def look(backwards: bool) -> tuple[bool, Trace]:
+        path = evidence.path(searches[backwards], cursor)
+        return backwards, traced(evidence, evidence.with_detours(path))
+
+    target = evidence.pixel(cursor)
+    backwards, trace = cheapest = look(_cheapest(searches, target))
+    # The cheapest way may be a leap across a notch that the other way goes round.
+    if len(searches) > 1 and (trace.chances < _LOST).mean() > 0.5:
+        limit = searches[backwards].cost_to(target) + _CONTEST
+        if searches[not backwards].cost_to(target, limit) < inf:
+            return min(cheapest, look(not backwards), key=lambda way: _doubt(way[1].chances))
+    return cheapest
+
+
+def _doubt(chances: Values) -> float:
+    """Like a search's cost, but a fairly sure boundary costs no more than a sure one."""
+    return float(np.maximum(surprise(chances) - 0.5, 0.25).sum())
+
+
 def _is_worth_a_second_look(chances: Values) -> bool:
     is_unsure = len(chances) > 12 and np.count_nonzero(chances[-_SPAN:] < _UNSURE) >= _DIP
     return bool(is_unsure and np.count_nonzero(chances[:-_GLANCE] < _LOST) < _ASTRAY)
@@ -89,10 +115,13 @@ def _second_look(evidence: Evidence, trace: Trace, cursor: Points, backwards: bo
     way = -1 if backwards else 1
     points, chances = trace.points[::way], trace.chances[::way]
     low, high = np.minimum.accumulate(points[::-1]), np.maximum.accumulate(points[::-1])
-    count = np.count_nonzero((high - low).max(axis=1) < _SPAN)
+    is_early = np.count_nonzero(chances[-_SPAN:-_LATE] < _UNSURE) > 1
+    size = _GLANCE if is_early else _GLANCE - GRAIN
+    count = np.count_nonzero((high - low).max(axis=1) < size - _GLANCE + _SPAN)
     clues = replace(evidence.clues, clicks=np.vstack([evidence.clues.clicks, cursor]))
-    clues = clues.along(points[:-count], way * left_normals(points)[:-count])
-    glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, _GLANCE)
+    if len(before := points[-count - _SPAN : -count]) > 1:
+        clues = clues.along(before, way * left_normals(before))
+    glance = Evidence.glance(clues, (low[count - 1] + high[count - 1]) / 2, size)
     path = glance.path(glance.search(points[-count], backwards=backwards), cursor)
     end = traced(glance, glance.with_detours(path))
     parts = [Trace(points[:-count][::way], chances[:-count][::way]), end][::way]

@@ -13,7 +13,7 @@ from rimline.appearance.scorer import Clues, chance_of
 from rimline.appearance.sides import Floats
 from rimline.curves import Points, Values
 from rimline.search import ANGLES, Field
-from rimline.tracing.learned.detours import with_detours
+from rimline.tracing.learned.detours import Tiles, with_detours
 
 _LEAST_CHANCE = np.float32(1e-4)  # so that no step costs more than about 9
 _LENGTH_COST = np.float32(0.04)  # a pixel, however sure
@@ -61,18 +61,26 @@ class Maps:
         return moved + self._corner, chances
 
     def with_detours(self, path: Points, load: Callable[[int], int]) -> Points:
-        """Detours keep to the path's own tiles, so that what else was filled changes nothing."""
+        """Detours see only the tiles that they ask for, so what else was filled changes nothing."""
         path = path - self._corner
         tiles = self._need(path, load)
-        longer: Points = with_detours(path, self._on_left, self._headings, tiles)
+        wanted = tiles.copy()
+        while True:
+            longer: Points = with_detours(path, self._on_left, self._headings, tiles, wanted)
+            if not _loaded(wanted & ~tiles, load).any():
+                break
+            tiles |= wanted
         longer += self._corner
         return longer
 
-    def _need(self, path: Points, load: Callable[[int], int]) -> NDArray[np.bool_]:
-        tiles: NDArray[np.bool_] = _tiles_touched(path, self._size, *self._grid)
-        for tile in tiles.ravel().nonzero()[0].tolist():
-            load(tile)
-        return tiles
+    def _need(self, path: Points, load: Callable[[int], int]) -> Tiles:
+        return _loaded(_tiles_touched(path, self._size, *self._grid), load)
+
+
+def _loaded(tiles: Tiles, load: Callable[[int], int]) -> Tiles:
+    for tile in tiles.ravel().nonzero()[0].tolist():
+        load(tile)
+    return tiles
 
 
 def surprise(chances: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -103,7 +111,7 @@ def _step_costs(cells: Floats, on_left: Floats) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _tiles_touched(path: Points, size: int, rows: int, columns: int) -> NDArray[np.bool_]:
+def _tiles_touched(path: Points, size: int, rows: int, columns: int) -> Tiles:
     """The tiles that reading this path looks at."""
     touched = np.zeros((rows, columns), np.bool_)
     for n in range(len(path)):
