@@ -92,6 +92,27 @@ def test_clicks_in_any_order_on_an_unseen_shape_get_there_and_stay_honoured(seed
     assert overlap(outline, STAR) > 0.85
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_legs_on_the_ground_are_outlined_without_a_tangle_in_any_order(seed):
+    y, x = np.indices((200, 240))
+    legs = ((x - 30) % 75 < 26) & (abs(x - 118) < 89) & (abs(y - 120) < 51)
+    beast = legs | ((abs(x - 118) < 89) & (abs(y - 55) < 26))
+    image = noise(8, seed, beast.shape) + np.where(beast, 100, np.where(y > 170, 70, 0))
+    feet = [(left + side, 170) for left in (30, 105, 180) for side in (0, 25)]
+    clicks = np.random.default_rng(seed).permutation([*feet, (80, 80), (155, 80), (206, 30)])
+    outline = clicked(Grower(image), [(30, 30), (42, 30), *clicks]).outline
+    assert overlap(outline, beast) > 0.96
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_wire_follows_a_slit_far_from_its_ends(way):
+    y, x = np.indices((200, 200))
+    block = (abs(x - 100) < 70) & (abs(y - 100) < 80) & ~((abs(x - 100) < 4) & (y < 130))
+    clicks = [(100 - 69 * way, 120), (100 - 69 * way, 21), (100 - 30 * way, 21)]
+    wire = clicked(Wire(100.0 * block + noise(8, shape=block.shape)), clicks)
+    assert wire.preview((100 + 30 * way, 21))[:, 1].max() == pytest.approx(130, abs=3)
+
+
 def test_a_correction_leaves_the_stretches_that_were_right():
     grower = clicked(Grower(noisy(DISC)), QUARTERS)
     before = grower.outline

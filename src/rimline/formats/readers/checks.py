@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from rimline.errors import ChoiceNeeded, RimlineError
-from rimline.stack import Pixels
+from rimline.stack import Pixels, Slice
 
 MOST_PIXELS = 256_000_000  # in one slice
 MOST_SLICES = 100_000  # in one file; also the most time points and channels
@@ -87,6 +89,31 @@ def counted(count: int, things: str) -> int:
 
 def slice_name(path: Path, index: int, count: int) -> str:
     return path.name if count == 1 else f"{path.name}:{index}"
+
+
+def even_slices(
+    path: Path,
+    shape: tuple[int, int],
+    count: int,
+    load: Callable[[int], Pixels],
+    steps: Sequence[float | None],
+    **alike: Any,
+) -> list[Slice]:
+    """The slices of one file. `steps` are mm to the right, down, and to the next slice."""
+    right, down, gap = steps
+    return [
+        Slice(
+            slice_name(path, index, count),
+            shape,
+            lazily(path, shape, partial(load, index)),
+            path,
+            spacing=(right, down) if right and down else None,
+            position=index * gap if gap else None,
+            thickness=gap,
+            **alike,
+        )
+        for index in range(count)
+    ]
 
 
 def millimetres(length: float | None, unit: str = "mm") -> float | None:

@@ -6,7 +6,6 @@ import math
 import struct
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -153,21 +152,15 @@ def _slices(
         return upright(samples.reshape(*stored, -1), orientation)
 
     x_step, y_step, gap = steps
-    gap = gap if "Z" in axes else None
-    return [
-        Slice(
-            checks.slice_name(path, number, count),
-            shape,
-            checks.lazily(path, shape, partial(load, number)),
-            path,
-            spacing=(x_step, y_step) if x_step and y_step else None,
-            position=number * gap if gap else None,
-            thickness=gap,
-            colour=palette is not None or (page.photometric in _COLOUR and "C" not in axes),
-            inverted=page.photometric == PHOTOMETRIC.MINISWHITE,
-        )
-        for number in range(count)
-    ]
+    return checks.even_slices(
+        path,
+        shape,
+        count,
+        load,
+        (x_step, y_step, gap if "Z" in axes else None),
+        colour=palette is not None or (page.photometric in _COLOUR and "C" not in axes),
+        inverted=page.photometric == PHOTOMETRIC.MINISWHITE,
+    )
 
 
 def _fetch(path: Path, series: Series, index: Index) -> Pixels:

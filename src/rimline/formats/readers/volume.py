@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
@@ -79,20 +79,8 @@ def slices_of(
     def load(index: int) -> Pixels:
         return fetch(lambda array: grid.from_source(voxels(array))[index])
 
-    return [
-        Slice(
-            checks.slice_name(path, index, count),
-            shape,
-            checks.lazily(path, shape, partial(load, index)),
-            path,
-            spacing=(right, down) if right and down else None,
-            position=index * gap if gap else None,
-            thickness=gap,
-            plane=plane,
-            colour=colour,
-        )
-        for index, plane in enumerate(planes)
-    ]
+    slices = checks.even_slices(path, shape, count, load, (right, down, gap), colour=colour)
+    return [replace(each, plane=plane) for each, plane in zip(slices, planes, strict=True)]
 
 
 def _plane(grid: SourceGrid, index: int) -> Plane | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rimline.curves import Points, Values, resample
 from rimline.search import Search
+from rimline.tracing.learned.keeping import keeping_old_parts
 from rimline.tracing.learned.polish import polished, traced
 from rimline.tracing.learned.ring import Ring
 from rimline.tracing.learned.tours import Order, leg_prices, with_last_inserted
@@ -72,6 +73,7 @@ class Legs:
             path = evidence.path(self._into_click, self._stops[start])
         else:
             path = evidence.path(self._search_from(start), self._stops[end])
+        path = keeping_old_parts(self.ring, path, self._stops[-1])
         trace = traced(
             evidence, resample(self._stops[[start, end]]) if len(path) > longest else path
         )
