@@ -34,6 +34,18 @@ def standardised(values):
     return ((values - values.mean()) / (values.std() + 1e-6)).astype(np.float32)
 
 
+def depth_in(cover):
+    """The distance from the edge, negative outside."""
+    inside = (cover > 0.5).astype(np.uint8)
+    within, beyond = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))
+    return blur((within - beyond).clip(-400, 400), 1)
+
+
+def speckled(rng, echo):
+    speckle = np.hypot(*(grain(rng, echo.shape, 1.0) for _ in range(2)))
+    return echo * cv2.blur(speckle, rng.integers(1, 6, 2)) ** rng.uniform(0.3, 1)
+
+
 def warped(rng, image, shift, length):
     """Pushed about by up to some `shift` pixels, smoothly."""
     y, x = np.indices(image.shape[:2], np.float32)

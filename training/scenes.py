@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from training import shapes
-from training.paints import blur, grain, lay, log_uniform, texture, warped, waves
-from training.shapes import silhouette
+from training.paints import blur, grain, lay, log_uniform, speckled, texture, warped, waves
+from training.shapes import silhouette, whole_silhouette
 
 SHAPE = (288, 288)
 
@@ -147,9 +147,7 @@ def haze(rng):
     covers = []
     for _ in range(rng.integers(1, 4)):
         kinds = [shapes.oval, shapes.blob, shapes.organ]
-        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 50), rng.uniform(35, 115))
-        whole = np.zeros(SHAPE, np.float32)
-        whole[box] = cover
+        whole = whole_silhouette(rng, kinds, SHAPE, somewhere(rng, 50), rng.uniform(35, 115))
         ragged = warped(rng, whole, rng.uniform(0, 3), rng.uniform(5, 14))
         edge = soft_edged(rng, blur(ragged, rng.uniform(0.5, 3)), log_uniform(rng, 1.5, 9))
         fade = np.clip(1 + rng.uniform(0.1, 0.6) * waves(rng, SHAPE, 60), 0, 2)
@@ -159,15 +157,12 @@ def haze(rng):
             canvas += 5 * whole * (1 - shell) * np.clip(0.6 + waves(rng, SHAPE, 70), 0, 1.5)
             body *= 0.3
         canvas += edge * fade * (body + log_uniform(rng, 0.02, 0.25) * texture(rng, SHAPE))
-        stack(covers, box, cover)
+        stack(covers, ..., whole)
     for _ in range(rng.choice([0, 3, 10])):  # ribs, vessels or hairs across everything
         box, cover, _ = silhouette(rng, [shapes.branch], SHAPE, somewhere(rng), rng.uniform(30, 90))
         canvas[box] += rng.normal(0, 0.3) * blur(cover, rng.uniform(0.3, 2))
     if rng.random() < 0.3:
-        speckle = np.hypot(*(grain(rng, SHAPE, 1.0) for _ in range(2)))
-        return np.exp(canvas) * cv2.blur(speckle, rng.integers(1, 6, 2)) ** rng.uniform(
-            0.3, 1
-        ), covers
+        return speckled(rng, np.exp(canvas)), covers
     canvas += log_uniform(rng, 0.01, 0.15) * grain(rng, SHAPE, rng.uniform(0.3, 1))
     return _stained(rng, canvas), covers
 

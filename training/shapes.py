@@ -168,6 +168,13 @@ def silhouette(rng, kinds, shape, centre, radius, roughness=0.0):
     return box, np.clip(2.2 * soft - 0.6, 0, 1), parts[box]
 
 
+def whole_silhouette(rng, kinds, shape, centre, radius):
+    box, cover, _ = silhouette(rng, kinds, shape, centre, radius)
+    whole = np.zeros(shape, np.float32)
+    whole[box] = cover
+    return whole
+
+
 def half_plane(rng, shape):
     """One side of a straight or rugged horizon."""
     y, x = np.indices(shape[:2], np.float32)

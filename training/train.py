@@ -12,10 +12,11 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from training import scans, scenes
+from training import conventions, scans, scenes
 from training.lessons import lesson, subjects_of
 from training.network import Scorer, export
 from training.photographs import photograph
+from training.projections import radiograph
 
 BATCH = 16
 LESSONS_PER_SUBJECT = 22
@@ -24,10 +25,13 @@ COOLING = 0.7  # the share of the steps over which the learning rate falls to no
 
 def batches(rng, data):
     shares = {
-        photograph: 0.47,
-        scenes.anatomy: 0.13,
-        scenes.tissue: 0.10,
-        scenes.haze: 0.09,
+        photograph: 0.42,
+        scenes.anatomy: 0.10,
+        scenes.tissue: 0.09,
+        radiograph: 0.05,
+        conventions.heart: 0.05,
+        conventions.lesion: 0.04,
+        scenes.haze: 0.04,
         scenes.diagram: 0.04,
         partial(scans.liver, pairs=scans.load_livers(data)): 0.14,
         partial(scans.head, pairs=scans.load_heads(data)): 0.03,

@@ -15,11 +15,12 @@ from rimline.curves import Point, Points, Values, left_normals
 from rimline.outline import Outline
 from rimline.search import Box, Pixel, Search
 from rimline.tracing.guide import Chances, Marks
-from rimline.tracing.learned.evening import evened_stretch, is_uneven
+from rimline.tracing.learned.evening import evened
 from rimline.tracing.learned.evidence import Evidence, Trace, inside_chances
 from rimline.tracing.learned.learning import clues_along
 from rimline.tracing.learned.maps import surprise
 from rimline.tracing.learned.polish import polished, traced
+from rimline.tracing.stretches import stretches_of
 
 _REACH = 384  # view px from the anchor that a wire may go
 _ROOM = 352  # a cursor that is farther away is followed at a coarser scale
@@ -48,7 +49,7 @@ class LearnedLead:
     def __init__(self, view: View, accepted: Outline, marks: Marks) -> None:
         self._view, self._accepted, self._marks = view, accepted, marks
         self._extent = float(np.ptp(accepted.points, axis=0).max())
-        self._is_uneven = is_uneven(accepted, view.scale)
+        self._earlier = stretches_of(accepted)
         self._by_scale: dict[float, tuple[Evidence, dict[bool, Search]]] = {}
 
     def reach(self, point: Point) -> tuple[Points, Chances | None]:
@@ -62,8 +63,8 @@ class LearnedLead:
             trace = _second_look(evidence, trace, target, backwards)
         stretch = polished(view, trace, *(anchor, cursor)[::way])
         stretch = stretch.reversed() if backwards else stretch
-        if not self._is_uneven:
-            stretch = evened_stretch(stretch, self._accepted, view)
+        is_closing = point == tuple(self._accepted.points[0])
+        stretch = evened(self._earlier, stretch, self._earlier if is_closing else [], view)
         return stretch.points, stretch.confidence
 
     def sides(self, box: Box) -> Chances:

@@ -48,7 +48,8 @@ def polished(view: View, trace: Trace, start: Points, end: Points) -> Stretch:
     if len(trace.points) < 3:
         return Stretch.by_hand(ends, "traced")
     points, weights = _aims(*trace, view.from_image(ends))
-    points = smoothed(points, np.arange(float(len(points))), weights, _STIFFNESS, BENDING)
+    places, stiffness = np.arange(float(len(points))), np.full(len(points), _STIFFNESS)
+    points = smoothed(points, places, weights, stiffness, BENDING)[0]
     return Stretch.found(view.within_frame(view.to_image(points)), trace.chances, start, end)
 
 

@@ -13,12 +13,13 @@ CHANGE_OF_BENDING = np.array([1.0, -3, 3, -1])  # a penalty that leaves arcs alo
 
 @njit(cache=True, nogil=True)
 def smoothed(
-    points: Points, places: Values, weights: Values, stiffness: float, stencil: Values
-) -> Points:
+    points: Points, places: Values, weights: Values, stiffness: Values, stencil: Values
+) -> tuple[Points, float]:
     """The points, moved to the curve that best trades weighted moves against the stencil's penalty.
 
-    Point n is tied to the curve at node `places[n]`, which rises from 0 to a whole number. The
-    system is banded, so this takes linear time.
+    Point n is tied to the curve at node `places[n]`, which rises from 0 to a whole number.
+    `stiffness[node]` weighs the stencil that starts there. The curve's price, moves and penalty
+    together, comes second. The system is banded, so this takes linear time.
     """
     count, order = round(places[-1]) + 1, len(stencil) - 1
     bands = np.zeros((count + order, order + 1))  # the diagonal, and the bands above it
@@ -34,7 +35,7 @@ def smoothed(
     for node in range(count - order):
         for row in range(order + 1):
             for band in range(order + 1 - row):
-                bands[node + row, band] += stiffness * stencil[row] * stencil[row + band]
+                bands[node + row, band] += stiffness[node] * stencil[row] * stencil[row + band]
 
     for node in range(count):
         for step in range(1, order + 1):
@@ -49,10 +50,13 @@ def smoothed(
                 curve[node, axis] -= bands[node, step] * curve[node + step, axis]
             curve[node, axis] /= bands[node, 0]
 
-    moved = np.empty((len(points), 2))
+    moved, price = np.empty((len(points), 2)), 0.0
     for n in range(len(points)):
         node = min(int(places[n]), count - 2)
         for axis in range(2):
             rise = curve[node + 1, axis] - curve[node, axis]
             moved[n, axis] = points[0, axis] + curve[node, axis] + (places[n] - node) * rise
-    return moved
+            # At the optimum, this sum is that of the squared moves and the penalty.
+            aim = points[n, axis] - points[0, axis]
+            price += weights[n] * aim * (points[n, axis] - moved[n, axis])
+    return moved, price
