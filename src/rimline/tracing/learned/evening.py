@@ -1,4 +1,4 @@
-"""Where the image hardly shows a boundary, or misleads, an even curve through the clicks does better.
+"""Where the image hardly shows a boundary, or misleads, an even curve through the clicks is better.
 
 Each stretch is judged with its neighbours. Clicks that a smooth curve would have saved are the
 main sign that the user is not following what the image shows.
@@ -7,7 +7,7 @@ main sign that the user is not following what the image shows.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import log
+from math import inf, log
 
 import numpy as np
 from numba import njit
@@ -15,11 +15,11 @@ from numba import njit
 from rimline.appearance.view import View
 from rimline.curves import Points, Values
 from rimline.outline import Outline
-from rimline.tracing.learned.even_curve import Indices, even_curve
+from rimline.tracing.learned.even_curve import Indices, even_curve, steps_of
 from rimline.tracing.stretches import Stretch, confidence_of, joined, stretches_of
 
 _BEHIND, _AHEAD = 3, 2  # neighbouring stretches
-_CLEAR = 0.8  # mean chance above which a boundary shows well, and is left alone
+_CLEAR = 0.85  # mean chance above which a boundary shows well, and is left alone
 _LEAST_MOVE = 1.0  # view px; a stretch that is this near to the curve stays exactly as it is
 
 
@@ -34,8 +34,8 @@ def evened(
     points = np.concatenate([run[0].points[:1], *(part.points[1:] for part in run)]) / view.scale
     sure = np.concatenate([confidence_of(run[0])[:1], *(confidence_of(part)[1:] for part in run)])
     clicks = np.array([0, *(len(part.points) - 1 for part in run)]).cumsum()
-    curve, signs = _candidate(points, sure, clicks, len(before))
-    if _odds(*signs) < 0:
+    curve, odds = _rival(points, sure, clicks, len(before))
+    if odds < 0:
         return stretch
     ends = stretch.points[0], stretch.points[-1]
     return Stretch.found(view.within_frame(curve * view.scale), stretch.confidence, *ends)
@@ -49,40 +49,34 @@ def evened_ring(ring: Outline, view: View) -> Outline:
     return joined(evens, closed=True)
 
 
-def _odds(
-    smooth_clicks: float,
-    gap: float,
-    sureness: float,
-    price: float,
-    move: float,
-    bow: float,
-    worst_move: float,
-    widest: float,
-) -> float:
-    """Log odds that the curve beats the traced stretch. docs/defaults.md says where they are from."""
-    if widest < _LEAST_MOVE:
-        return -np.inf
-    return -0.47 + 1.05 * smooth_clicks + 0.94 * log(5 + gap) - 3.48 * sureness - 0.59 * log(10 + price) - 1.05 * log(0.1 + move) - 4.8 * log(0.1 + bow)
-
-
 @njit(cache=True, nogil=True)
-def _candidate(
-    points: Points, sure: Values, clicks: Indices, own: int
-) -> tuple[Points, tuple[float, ...]]:
-    """The even curve from click number `own` to the next, and the arguments of `_odds`."""
+def _rival(points: Points, sure: Values, clicks: Indices, own: int) -> tuple[Points, float]:
+    """The even curve from click number `own` to the next, and the log odds that it is the better.
+
+    The odds are a logistic fit, which docs/defaults.md describes.
+    """
     curve, price, smooth_clicks = even_curve(points, sure, clicks)
-    first, last = clicks[own], clicks[own + 1]
-    misses = points[first] - curve[first], points[last] - curve[last]
-    move = worst = widest = length = 0.0
-    for n in range(first, last + 1):
-        share = (n - first) / (last - first)
-        for axis in range(2):
-            curve[n, axis] += (1 - share) * misses[0][axis] + share * misses[1][axis]
-    for n in range(first + 1, last + 1):
-        dx, dy = curve[n, 0] - curve[n - 1, 0], curve[n, 1] - curve[n - 1, 1]
-        step = np.sqrt(dx * dx + dy * dy) + 1e-9
-        across = abs((curve[n, 0] - points[n, 0]) * dy - (curve[n, 1] - points[n, 1]) * dx) / step
-        move, worst = move + across * sure[n], max(worst, across * sure[n])
-        widest, length = max(widest, across), length + step
-    gaps = np.sqrt(((points[clicks[1:]] - points[clicks[:-1]]) ** 2).sum(axis=1))
-    return curve[first : last + 1], (float(smooth_clicks), gaps.mean(), (sure**2).mean(), price, move / (last - first), length / (5 + gaps[own]), worst, widest)
+    span = slice(clicks[own], clicks[own + 1] + 1)
+    traced, curve, count = points[span], curve[span], clicks[own + 1] - clicks[own]
+    for axis in range(2):
+        first, last = traced[0, axis] - curve[0, axis], traced[-1, axis] - curve[-1, axis]
+        for n in range(count + 1):
+            curve[n, axis] += first + (last - first) * n / count
+    steps, sure_move, widest = steps_of(curve), 0.0, 0.0
+    for n in range(count):
+        dx, dy = curve[n + 1, 0] - curve[n, 0], curve[n + 1, 1] - curve[n, 1]
+        move = abs((curve[n, 0] - traced[n, 0]) * dy - (curve[n, 1] - traced[n, 1]) * dx) / steps[n]
+        sure_move, widest = sure_move + move * sure[clicks[own] + n] / count, max(widest, move)
+    if widest < _LEAST_MOVE:
+        return curve, -inf
+    gaps = 5 + steps_of(points[clicks])
+    return curve, (
+        -0.5
+        + 1.15 * smooth_clicks
+        + 0.9 * log(gaps.mean())
+        + 3.4 * log(steps_of(traced).sum() / steps.sum())
+        - 2.75 * (sure**2).mean()
+        - 1.55 * log(0.1 + sure_move)
+        - 0.75 * log(10 + price)
+        - 3.0 * log(0.1 + steps.sum() / gaps[own])
+    )
