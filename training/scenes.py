@@ -183,7 +183,8 @@ def diagram(rng):
     canvas, covers = surface(SHAPE), []
     for _ in range(rng.integers(1, 4)):
         kinds = [shapes.oval, shapes.building, shapes.star, shapes.organ, shapes.creature]
-        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 20), log_uniform(rng, 10, 110))
+        kinds += [shapes.slotted] * 3
+        box, cover, _ = silhouette(rng, kinds, SHAPE, somewhere(rng, 20), rng.uniform(10, 120))
         lay(canvas[box], surface(cover.shape), cover)
         stack(covers, box, cover)
         if rng.random() < 0.35:  # a second edge close inside the first

@@ -118,6 +118,16 @@ def star(rng, canvas, centre, radius):
     canvas[:] = blur(canvas.astype(np.float32), log_uniform(rng, 0.5, 5)) > rng.uniform(0.2, 0.5)
 
 
+def slotted(rng, canvas, centre, radius):
+    """A body with deep slots, whose two walls are often joined only outside a window."""
+    rng.choice([oval, building])(rng, canvas, centre, radius)
+    angle = rng.uniform(0, 7)
+    for _ in range(rng.integers(1, 4)):
+        bottom = centre - radius * rng.uniform(0, 0.5) * heading(angle)
+        bottom += radius * rng.uniform(-0.5, 0.5) * heading(angle + np.pi / 2)
+        _limb(rng, canvas, bottom, angle, 3 * radius, log_uniform(rng, 4, 22), 0, 0.1)
+
+
 def branch(rng, canvas, centre, radius):
     angle, width = rng.uniform(0, 7), log_uniform(rng, 2, max(4, radius / 2.5))
     for turn in (0, np.pi, *rng.uniform(0, 7, rng.integers(0, 3))):
