@@ -17,7 +17,7 @@ from scipy.stats import mannwhitneyu
 import rimline
 from benchmarks.measuring import Meter, Timed, figure, print_table
 from benchmarks.peers import PEERS, WholeOutline, windowed
-from rimline.evaluation.cases import STARTS, find_cases, load_case
+from rimline.evaluation.cases import STARTS, Case, find_cases, load_case
 from rimline.evaluation.measures import boundary_error, nearest
 from rimline.evaluation.users import outline_user, wire_user
 
@@ -64,8 +64,16 @@ def doubt(outline, case):
     return outline.confidence, wrong(outline.points), place and wrong(np.array([place]))[0]
 
 
+def cut(case):
+    """The object less a cap, so that its boundary has two corners and a side that does not show."""
+    mask = case.mask
+    heights = np.indices(mask.shape).sum(axis=0)
+    return Case.of(case.name, case.image, mask & (heights < np.percentile(heights[mask], 85)))
+
+
 def run(path, start, options):
-    case = load_case(path).from_start(start)
+    case = load_case(path)
+    case = (cut(case) if options.cut else case).from_start(start)
     if options.tolerance:
         case = replace(case, scale=options.tolerance / case.tolerance)
     if options.enlarge != 1:
@@ -132,6 +140,7 @@ def main():
     add("--every", type=int, default=1, metavar="N", help="only every Nth case")
     add("--no-peers", action="store_true", help="only rimline")
     add("--enlarge", type=float, default=1, metavar="N", help="enlarge cases and tolerance N times")
+    add("--cut", action="store_true", help="cut 15%% off each object, along a straight line")
     add("--tolerance", type=float, metavar="PX", help="in place of 4, for large images")
     add("--cache", type=Path, metavar="FOLDER", help="keep the peers' counts for the next run")
     add("--jobs", type=int, default=-1, help="cases at once; by default, one for each processor")

@@ -74,6 +74,30 @@ def test_where_nothing_shows_the_outline_curves_evenly_through_the_clicks(tracer
     assert np.median(errors) < 3  # straight lines would be 8 px off
 
 
+@pytest.mark.parametrize("tracer", [Wire, Grower])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_even_curve_turns_corners_and_ignores_faint_blotches(tracer, seed):
+    rng = np.random.default_rng(seed)
+    image = rng.normal(size=(400, 400)) + 8 * gaussian_filter(rng.normal(size=(400, 400)), 8)
+    angles = np.radians(np.arange(-90, 90.1, 0.5))
+    arc = 200 + 150 * np.column_stack([np.cos(angles), np.sin(angles)])
+    side = np.linspace(arc[-1], arc[0], 5)[1:-1]
+    outline = clicked(tracer(image), [*arc[::60], *side]).close()
+    errors = distances(resample(outline.polyline), Outline(arc))
+    assert np.median(errors) < 1.5
+    assert errors[resample(outline.polyline)[:, 0] < 220].max() < 5  # no corner is rounded off
+
+
+@pytest.mark.parametrize("tracer", [Wire, Grower])
+def test_ripples_that_show_are_kept_although_the_clicks_lie_on_a_circle(tracer):
+    y, x = np.indices((200, 200)) - 100
+    image = 60 * np.clip(70.5 + 4 * np.sin(16 * np.arctan2(y, x)) - np.hypot(x, y), 0, 1)
+    angles = np.radians(np.arange(0, 360, 45))
+    clicks = 100 + 70 * np.column_stack([np.cos(angles), np.sin(angles)])
+    x, y = clicked(tracer(image + noise(12, shape=image.shape)), clicks).close().points.T - 100
+    assert np.abs(70 + 4 * np.sin(16 * np.arctan2(y, x)) - np.hypot(x, y)).mean() < 0.8
+
+
 def test_a_preview_does_not_depend_on_earlier_previews():
     image = np.tile(noisy(STAR, 40), (3, 3))
     cursors = np.random.default_rng(0).uniform(0, 383, (12, 2))

@@ -17,7 +17,7 @@ Tiles = NDArray[np.bool_]
 
 _TOGETHER = 2.5  # px within which the border counts as being on the path
 _LEAST_CHANCE = 0.4  # along a detour, on average
-_SURE = 0.55  # the same, for one that is worth scoring another tile
+_SURE = 0.55  # the same, for one that is long or worth scoring another tile
 _LONGEST = 300  # steps along the border
 _WIDEST = 60  # points of the path that a detour may replace
 
@@ -38,7 +38,8 @@ def with_detours(
         has_room = count + _LONGEST + len(path) - n < len(out)
         if n % 4 == 1 and n < len(path) - 3 and has_room:
             steps, rejoins, chance = _walk(path, n, on_left, headings, allowed, wanted, out[count:])
-            if chance > _LEAST_CHANCE:
+            # A long loop that is wrong startles the user, so it has to be surer.
+            if chance > min(_LEAST_CHANCE + steps / 1000, _SURE):
                 count, n = count + steps, rejoins - 1
         n += 1
     return out[:count]
