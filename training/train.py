@@ -108,7 +108,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds liver_ct/ and fetal_head_us/")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--steps", type=int, default=60000)
+    parser.add_argument("--steps", type=int, default=150000)
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(0)
