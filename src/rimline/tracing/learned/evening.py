@@ -21,6 +21,7 @@ from rimline.tracing.stretches import Stretch, confidence_of, joined, stretches_
 _BEHIND, _AHEAD = 3, 2  # neighbouring stretches
 _CLEAR = 0.85  # mean chance above which a boundary shows well, and is left alone
 _LEAST_MOVE = 1.0  # view px; a stretch that is this near to the curve stays exactly as it is
+_MOST_MOVE = 8.0  # view px, for a sure point
 
 
 def evened(
@@ -62,12 +63,12 @@ def _rival(points: Points, sure: Values, clicks: Indices, own: int) -> tuple[Poi
         first, last = traced[0, axis] - curve[0, axis], traced[-1, axis] - curve[-1, axis]
         for n in range(count + 1):
             curve[n, axis] += first + (last - first) * n / count
-    steps, sure_move, widest = steps_of(curve), 0.0, 0.0
+    steps, moves = steps_of(curve), np.empty(count)
     for n in range(count):
         dx, dy = curve[n + 1, 0] - curve[n, 0], curve[n + 1, 1] - curve[n, 1]
-        move = abs((curve[n, 0] - traced[n, 0]) * dy - (curve[n, 1] - traced[n, 1]) * dx) / steps[n]
-        sure_move, widest = sure_move + move * sure[clicks[own] + n] / count, max(widest, move)
-    if widest < _LEAST_MOVE:
+        moves[n] = (curve[n, 0] - traced[n, 0]) * dy - (curve[n, 1] - traced[n, 1]) * dx
+    moves, own_sure = np.abs(moves) / steps, sure[span][:-1]
+    if moves.max() < _LEAST_MOVE or (moves * own_sure**2).max() > _MOST_MOVE:
         return curve, -inf
     gaps = 5 + steps_of(points[clicks])
     return curve, (
@@ -76,7 +77,7 @@ def _rival(points: Points, sure: Values, clicks: Indices, own: int) -> tuple[Poi
         + 0.9 * log(gaps.mean())
         + 3.4 * log(steps_of(traced).sum() / steps.sum())
         - 2.75 * (sure**2).mean()
-        - 1.55 * log(0.1 + sure_move)
+        - 1.55 * log(0.1 + (moves * own_sure).mean())
         - 0.75 * log(10 + price)
         - 3.0 * log(0.1 + steps.sum() / gaps[own])
     )
