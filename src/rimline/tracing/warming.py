@@ -13,7 +13,8 @@ def warm_up() -> None:
     """Compile what the default tools need, or load it from the cache. Safe in a thread."""
     y, x = np.mgrid[-24:24, -24:24]
     disc = np.hypot(x, y) < 14
-    for tracer in (Wire(disc), Grower(disc)):
+    noise = np.random.default_rng(0).random(disc.shape)  # some code runs only where nothing shows
+    for tracer in (Wire(noise), Grower(noise), Wire(disc), Grower(disc)):
         for point in ((38, 24), (34, 34), (10, 24)):
             tracer.click(point)
         outline = tracer.close()

@@ -7,6 +7,7 @@ main sign that the user is not following what the image shows.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from math import inf, log
 
 import numpy as np
@@ -15,7 +16,7 @@ from numba import njit
 from rimline.appearance.view import View
 from rimline.curves import Points, Values
 from rimline.outline import Outline
-from rimline.tracing.learned.even_curve import Indices, even_curve, steps_of
+from rimline.tracing.learned.even_curve import Indices, distance, even_curve
 from rimline.tracing.stretches import Stretch, confidence_of, joined, stretches_of
 
 _BEHIND, _AHEAD = 3, 2  # neighbouring stretches
@@ -30,8 +31,8 @@ def evened(
     """The stretch, or the even curve in its place if that is likelier to be right."""
     if len(stretch.points) < 8 or confidence_of(stretch).mean() > _CLEAR:
         return stretch
-    before = before[-_BEHIND:]
-    run = [*before, stretch, *after[:_AHEAD]]
+    before = _traced(before[: -_BEHIND - 1 : -1])[::-1]
+    run = [*before, stretch, *_traced(after[:_AHEAD])]
     points = np.concatenate([run[0].points[:1], *(part.points[1:] for part in run)]) / view.scale
     sure = np.concatenate([confidence_of(run[0])[:1], *(confidence_of(part)[1:] for part in run)])
     clicks = np.array([0, *(len(part.points) - 1 for part in run)]).cumsum()
@@ -50,6 +51,11 @@ def evened_ring(ring: Outline, view: View) -> Outline:
     return joined(evens, closed=True)
 
 
+def _traced(neighbours: Sequence[Stretch]) -> list[Stretch]:
+    """Up to the first that was drawn by hand, which says nothing of how the image misleads."""
+    return list(takewhile(lambda stretch: stretch.kind == "traced", neighbours))
+
+
 @njit(cache=True, nogil=True)
 def _rival(points: Points, sure: Values, clicks: Indices, own: int) -> tuple[Points, float]:
     """The even curve from click number `own` to the next, and the log odds that it is the better.
@@ -57,27 +63,35 @@ def _rival(points: Points, sure: Values, clicks: Indices, own: int) -> tuple[Poi
     The odds are a logistic fit, which docs/defaults.md describes.
     """
     curve, price, smooth_clicks = even_curve(points, sure, clicks)
-    span = slice(clicks[own], clicks[own + 1] + 1)
-    traced, curve, count = points[span], curve[span], clicks[own + 1] - clicks[own]
-    for axis in range(2):
-        first, last = traced[0, axis] - curve[0, axis], traced[-1, axis] - curve[-1, axis]
-        for n in range(count + 1):
-            curve[n, axis] += first + (last - first) * n / count
-    steps, moves = steps_of(curve), np.empty(count)
-    for n in range(count):
+    first, last = clicks[own], clicks[own + 1]
+    for axis in range(2):  # onto the clicks exactly
+        start, end = (
+            points[first, axis] - curve[first, axis],
+            points[last, axis] - curve[last, axis],
+        )
+        for n in range(first, last + 1):
+            curve[n, axis] += start + (end - start) * (n - first) / (last - first)
+
+    length = traced_length = sure_move = widest = surest = sureness = gaps = 0.0
+    for n in range(first, last):
+        step = distance(curve, n, curve, n + 1)
         dx, dy = curve[n + 1, 0] - curve[n, 0], curve[n + 1, 1] - curve[n, 1]
-        moves[n] = (curve[n, 0] - traced[n, 0]) * dy - (curve[n, 1] - traced[n, 1]) * dx
-    moves, own_sure = np.abs(moves) / steps, sure[span][:-1]
-    if moves.max() < _LEAST_MOVE or (moves * own_sure**2).max() > _MOST_MOVE:
-        return curve, -inf
-    gaps = 5 + steps_of(points[clicks])
-    return curve, (
+        move = abs((curve[n, 0] - points[n, 0]) * dy - (curve[n, 1] - points[n, 1]) * dx) / step
+        length, traced_length = length + step, traced_length + distance(points, n, points, n + 1)
+        sure_move += move * sure[n] / (last - first)
+        widest, surest = max(widest, move), max(surest, move * sure[n] * sure[n])
+    for chance in sure:
+        sureness += chance * chance / len(sure)
+    for n in range(1, len(clicks)):
+        gaps += distance(points, clicks[n - 1], points, clicks[n])
+    odds = (
         -0.5
         + 1.15 * smooth_clicks
-        + 0.9 * log(gaps.mean())
-        + 3.4 * log(steps_of(traced).sum() / steps.sum())
-        - 2.75 * (sure**2).mean()
-        - 1.55 * log(0.1 + (moves * own_sure).mean())
+        + 0.9 * log(5 + gaps / (len(clicks) - 1))
+        + 3.4 * log(traced_length / length)
+        - 2.75 * sureness
+        - 1.55 * log(0.1 + sure_move)
         - 0.75 * log(10 + price)
-        - 3.0 * log(0.1 + steps.sum() / gaps[own])
+        - 3.0 * log(0.1 + length / (5 + distance(points, first, points, last)))
     )
+    return curve[first : last + 1], odds if widest > _LEAST_MOVE and surest < _MOST_MOVE else -inf
