@@ -50,7 +50,7 @@ def test_the_wire_goes_round_the_notch_of_a_u():
 def test_a_blurred_disc_gets_a_smooth_outline_at_half_height_every_time(tracer, clicks):
     image = gaussian_filter(100.0 * DISC, 4) + noise(5)
     outline = clicked(tracer(image), clicks).close()
-    assert radii(resample(outline.polyline)).mean() == pytest.approx(40, abs=1)
+    assert radii(resample(outline.polyline)).mean() == pytest.approx(39.8, abs=0.6)
     assert outline.length < 1.04 * 2 * np.pi * 40
     assert outline == clicked(tracer(image), clicks).close()
 

@@ -87,6 +87,11 @@ class View:
         plane: Planes = self._planes([pixels])[0]
         return plane
 
+    def brightness_at(self, points: Points) -> Planes:
+        """Of the nearest image pixel to each of `(rows, columns)` points in view pixels."""
+        x, y = (self.within_frame(self.to_image(points)) + 0.499).astype(np.intp).transpose(2, 0, 1)
+        return self.brightness(self.image[y, x])
+
     def _taps(self, positions: NDArray[Any], axis: int) -> list[NDArray[np.intp]]:
         """The image pixels averaged into each view pixel: two an axis at most, for speed."""
         shifts = (0.0,) if self.scale == 1 else (-self.scale / 4, self.scale / 4)

@@ -84,7 +84,7 @@ def test_the_even_curve_turns_corners_and_ignores_faint_blotches(tracer, seed):
     side = np.linspace(arc[-1], arc[0], 5)[1:-1]
     outline = clicked(tracer(image), [*arc[::60], *side]).close()
     errors = distances(resample(outline.polyline), Outline(arc))
-    assert errors.mean() < 1.5  # straight lines would be 2.1 px off
+    assert np.median(errors) < 1  # straight lines would be 1.6 px off
 
 
 @pytest.mark.parametrize("tracer", [Wire, Grower])

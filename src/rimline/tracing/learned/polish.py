@@ -6,9 +6,10 @@ import numpy as np
 from numba import njit
 
 from rimline.appearance.view import View
-from rimline.curves import Points, Values, distances_along, resample
+from rimline.curves import Points, Values, distances_along, left_normals, resample
 from rimline.tracing.learned.evidence import Evidence, Trace
 from rimline.tracing.learned.maps import surprise
+from rimline.tracing.learned.soft_edges import shift_to_half_height
 from rimline.tracing.learned.spline import BENDING, smoothed
 from rimline.tracing.stretches import Stretch
 
@@ -47,7 +48,9 @@ def polished(view: View, trace: Trace, start: Points, end: Points) -> Stretch:
     ends = np.array([start, end])
     if len(trace.points) < 3:
         return Stretch.by_hand(ends, "traced")
-    points, weights = _aims(*trace, view.from_image(ends))
+    shift = shift_to_half_height(view, trace.points)
+    points = trace.points + shift * left_normals(trace.points, 4) if shift else trace.points
+    points, weights = _aims(points, trace.chances, view.from_image(ends))
     places, stiffness = np.arange(float(len(points))), np.full(len(points), _STIFFNESS)
     points = smoothed(points, places, weights, stiffness, BENDING)[0]
     return Stretch.found(view.within_frame(view.to_image(points)), trace.chances, start, end)
