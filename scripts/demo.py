@@ -15,7 +15,7 @@ from tests.editor.driving import Process, Tab, chromium  # noqa: E402
 
 ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
 GROWN = {"liver": [(72, 111), (99, 183)]}
-WIRED = {"spleen": [(378, 121), (399, 174), (374, 223), (358, 181), (378, 121)]}
+WIRED = {"spleen": [(378, 121), (399, 174), (374, 223), (366, 185), (368, 168), (378, 121)]}
 
 
 class Film:
