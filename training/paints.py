@@ -34,11 +34,14 @@ def standardised(values):
     return ((values - values.mean()) / (values.std() + 1e-6)).astype(np.float32)
 
 
+def distance_inside(mask):
+    """From the edge, and 0 outside."""
+    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5)
+
+
 def depth_in(cover):
-    """The distance from the edge, negative outside."""
-    inside = (cover > 0.5).astype(np.uint8)
-    within, beyond = (cv2.distanceTransform(m, cv2.DIST_L2, 5) for m in (inside, 1 - inside))
-    return blur((within - beyond).clip(-400, 400), 1)
+    """The distance from the edge, smoothed, and negative outside."""
+    return blur((distance_inside(cover > 0.5) - distance_inside(cover <= 0.5)).clip(-400, 400), 1)
 
 
 def speckled(rng, echo):

@@ -5,7 +5,7 @@ import numpy as np
 
 from training import shapes
 from training.materials import random_material
-from training.paints import blur, grain, lay, log_uniform, texture, waves
+from training.paints import blur, distance_inside, grain, lay, log_uniform, texture, waves
 from training.scenes import SHAPE, soft_edged, somewhere, stack
 from training.shapes import silhouette
 
@@ -91,7 +91,7 @@ def _cast_shadow(rng, canvas, cover, distance):
 
 def _trim(rng, cover):
     """A band that hugs parts of the rim, as hair, a hem or the edge of a roof does."""
-    depth = cv2.distanceTransform((cover > 0.5).astype(np.uint8), cv2.DIST_L2, 5)
+    depth = distance_inside(cover > 0.5)
     patches = waves(rng, cover.shape, rng.uniform(40, 110)) + rng.uniform(-0.6, 0.5)
     width = log_uniform(rng, 2.5, 14) * np.clip(patches * log_uniform(rng, 1, 30), 0, 1)
     return blur(np.clip(width - depth, 0, 1), log_uniform(rng, 0.4, 1.5))

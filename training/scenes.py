@@ -4,7 +4,17 @@ import cv2
 import numpy as np
 
 from training import shapes
-from training.paints import blur, grain, lay, log_uniform, speckled, texture, warped, waves
+from training.paints import (
+    blur,
+    distance_inside,
+    grain,
+    lay,
+    log_uniform,
+    speckled,
+    texture,
+    warped,
+    waves,
+)
 from training.shapes import silhouette, whole_silhouette
 
 SHAPE = (288, 288)
@@ -188,7 +198,7 @@ def diagram(rng):
         lay(canvas[box], surface(cover.shape), cover)
         stack(covers, box, cover)
         if rng.random() < 0.35:  # a second edge close inside the first
-            depth = cv2.distanceTransform((cover > 0.5).astype(np.uint8), cv2.DIST_L2, 5)
+            depth = distance_inside(cover > 0.5)
             inner = np.clip(depth - rng.uniform(3, 10), 0, 1)
             canvas[box] += inner * rng.choice([-1, 1]) * log_uniform(rng, 0.15, 3)
             covers.append(np.zeros(SHAPE, np.float32))

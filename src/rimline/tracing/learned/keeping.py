@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from rimline.curves import Points
 from rimline.tracing.learned.ring import Ring
@@ -15,8 +14,8 @@ _NEARLY, _LEAST_CHANCE = 0.8, 0.2  # of the new part's mean chance; and in any c
 
 def keeping_old_parts(ring: Ring, path: Points, click: Points) -> Points:
     """The path, following the ring wherever it leaves and rejoins a part that is nearly as sure."""
-    for old in ring.paths:
-        gaps, places = KDTree(old).query(path, distance_upper_bound=_TOGETHER)
+    for old, tree in zip(ring.paths, ring.trees, strict=True):
+        gaps, places = tree.query(path, distance_upper_bound=_TOGETHER)
         shared = np.flatnonzero(gaps < np.inf)
         for n in np.flatnonzero(np.diff(shared) > 3)[::-1]:
             leaves, rejoins = shared[n], shared[n + 1]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from rimline.appearance.scale import spanning
 from rimline.appearance.scorer import Clues
@@ -41,6 +43,11 @@ class Ring:
         # Local memory would vouch for each wrong part with samples from that very part.
         evidence = _covering(replace(clues, sides=clues.sides.unplaced()), paths)
         return cls(stretches, paths, evidence, signed_area(outline.points) > 0)
+
+    @cached_property
+    def trees(self) -> list[KDTree]:
+        """For finding the nearest point of each path."""
+        return [KDTree(path) for path in self.paths]
 
     def taught_by(self, draft: Outline, click: Points, marks: Marks) -> Ring:
         """The same stretches, with evidence learnt from a better outline."""
